@@ -1,6 +1,5 @@
 """Building the announcement of a change for its readers, and the text that the history keeps of it."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -106,15 +105,14 @@ def _word_for(
         first, name = changes.pop(0), bold(owner.name)
         text, working = (add_stop(each.as_sentence(name)) for each in (first, first.with_old_value()))
         news = replace(news, post=replace(news.post, text=text), working=working)
-    unsaid = list(differences.find_unsaid(changes, news.about, news.covers))
+    unsaid = differences.find_unsaid(changes, news.about, news.covers)
     brief = differences.format_briefly(unsaid, news.about, news.lead_in)
 
     captions = {each.item: each for make in live.CAPTIONERS for each in make(outcome)}
     unseen = outcome.before.waiting - seen.before.waiting
     ended = [each for each in captions.values() if each.item not in unseen]
     said, history = lines(news.post.text, *(each.words for each in ended)), news.working or news.post.text
-    said = _add_balance(said, unsaid) or attach(said, brief)
-    post = replace(news.post, text=lines(said, news.tail))
+    post = replace(news.post, text=lines(attach(said, brief), news.tail))
     if news.item:
         own = captions.get(news.item, Caption(news.item, news.heading))
         own = replace(own, line=attach(news.post.text, brief), words=own.words or news.post.text)
@@ -129,14 +127,6 @@ def _word_for(
     full = lines(history, *(each.words for each in ended), news.lead_in if listed else "", *listed)
     summary, about = full if news.summary is None else news.summary, _find_leads_concerned(outcome, news)
     return Announcement(post, summary or None, about, tuple(captions.values()), news.item, quiet=news.quiet)
-
-
-def _add_balance(said: str, unsaid: list[Difference]) -> str:
-    """Ends a simple sentence about a Lead's points with what they now have, if nothing else is unsaid."""
-    if len(unsaid) != 1 or not (unsaid[0].balance and (owner := unsaid[0].owner)):
-        return ""
-    is_simple = said.startswith(f"{bold(owner.name)} ") and re.fullmatch(r"[^\n.:]*Points?[^\n.:]*\.", said)
-    return f"{said[:-1]}, and {unsaid[0].balance}." if is_simple and ", and " not in said else ""
 
 
 def as_news(told: News | Post) -> News:

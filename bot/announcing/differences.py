@@ -1,11 +1,12 @@
 """Before and after: every difference between two states of a campaign, so that none goes unannounced."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from enum import Enum
 from functools import partial
 from itertools import groupby, product
+from typing import NamedTuple
 
 from bot.announcing import formats
 from bot.announcing.formats import format_aid, format_pool, format_rating, format_setting, format_stress
@@ -19,42 +20,68 @@ from engine.core import names
 from engine.core.dice import Die
 from engine.core.traits import LUCK, RESOURCE_USES, Kind, Mark, Trait
 from engine.signature.points import Currency
+from engine.smallville.triggers import LIMIT_LABEL
+from engine.text.trigger_text import strip_die
 
 Topics = Collection[str]
 _SMALL_PRINT = 200
 """The most characters of differences shown as one line of small print. More become a bulleted list."""
-_NOW_HAS, _BACK_TO, _NO_LONGER, _NAMED_TOGETHER = "now has ", "is back to ", "is no longer ", 12
-_PLURALS = {
-    "now has no ": "now have no {}",
-    _NOW_HAS: "now have {} each",
-    _BACK_TO: "are back to {} each",
-    "goes from ": "each go from {}",
-    "has ": "have {}",
-    "can ": "can {}",
-}
+_NAMED_TOGETHER = 12
+
+
+class Verb(Enum):
+    """What a Lead does, as it is said of `one` and of `many`. `joiner` lists several things under it."""
+
+    NO_LONGER = "is no longer {}", "are no longer {}", "or"
+    NOW_HAS = "now has {}", "now have {} each", "and"
+    OUT_OF = "is out of {}", "are out of {}", "and"
+    BACK_TO = "is back to {}", "are back to {} each", "and"
+    GOES_FROM = "goes from {}", "each go from {}", ""
+    HAS = "has {}", "have {}", ""
+    CAN = "can {}", "can {}", ""
+
+    def __init__(self, one: str, many: str, joiner: str) -> None:
+        self.one, self.many, self.joiner = one, many, joiner
+
+
+class Phrase(NamedTuple):
+    """Words that are kept in parts, so that they can be merged with others or said of several Leads."""
+
+    verb: Verb
+    rest: str
+
+    def __str__(self) -> str:
+        return self.verb.one.format(self.rest)
+
+
+Words = str | Phrase
 
 
 @dataclass(frozen=True, slots=True)
 class Difference:
     """One difference between two states of a campaign, as text.
 
-    `words` describes it. The history prefers `full`, which adds the old value, and an undo or a redo `back`.
-    `topic` is a tag such as "points". An announcement that lists it in `News.covers` adds only the `balance`,
-    if there is one, and one that lists "all points" adds nothing.
+    `words` describes it. The history prefers `full`, which says more, and an undo or a redo `back`.
+    `topic` is a tag such as "points". An announcement that lists it in `News.covers` leaves it out, unless it
+    `is_balance`, and one that lists "all points" leaves it out even then.
     `owner` is the Lead whose sheet it is on. `joiner` goes between their name and the words: a space if the
-    words begin with a verb, and nothing if they are a sentence without the name.
+    words begin with a verb, and nothing if they are a sentence without the name. With no name before them,
+    the words take their `article`.
     """
 
-    words: str
-    full: str = ""
+    words: Words
+    full: Words = ""
     topic: str = ""
-    back: str = ""
-    balance: str = ""
+    back: Words = ""
+    is_balance: bool = False
     owner: Lead | None = None
     joiner: str = "'s "
+    article: str = ""
 
     def as_sentence(self, name: str) -> str:
-        return f"{name}{self.joiner}{self.words.removeprefix('the ')}" if self.joiner else self.words
+        if name and self.joiner:
+            return f"{name}{self.joiner}{self.words}"
+        return f"{self.article.capitalize()}{self.words}"
 
     def with_old_value(self) -> "Difference":
         return replace(self, words=self.full or self.words)
@@ -65,6 +92,7 @@ class Difference:
 
 _does = partial(Difference, joiner=" ")
 _sentence = partial(Difference, joiner="")
+_the = partial(Difference, article="the ")
 
 
 def find_differences(before: Campaign, after: Campaign) -> list[Difference]:
@@ -72,7 +100,7 @@ def find_differences(before: Campaign, after: Campaign) -> list[Difference]:
     sheets = find_sheet_differences(before, after)
     if before.settings.heart_points is not after.settings.heart_points:
         # The new rule says which kind of point is gone.
-        sheets = (each for each in sheets if not each.words.startswith("now has no "))
+        sheets = (each for each in sheets if _get_verb(each.words) is not Verb.OUT_OF)
     first = (*_compare_settings(before.settings, after.settings), *_compare_story(before, after))
     return [*first, *sheets, *_compare_table(before, after)]
 
@@ -106,7 +134,7 @@ def list_differences(before: Campaign, after: Campaign, subject: int | None = No
 def list_in_full(found: Iterable[Difference], subject: int | None = None, covered: Topics = ()) -> list[str]:
     """Formats differences as bullets, with their old values. A `covered` one must have more to tell."""
     shown = (each for each in found if each.topic != f"lead {subject}")
-    new = (each for each in shown if each.topic not in covered or each.full or "“" in each.words)
+    new = (each for each in shown if each.topic not in covered or each.full)
     return bullets(_make_sentences(map(Difference.with_old_value, new), subject))
 
 
@@ -114,9 +142,8 @@ def find_unsaid(found: Iterable[Difference], subject: int | None, covered: Topic
     """Finds the differences that are not `covered`. Of those that are, it keeps the balances."""
     for each in found:
         is_covered = each.topic in covered or each.topic == f"lead {subject}"
-        if f"all {each.topic}" not in covered and (each.balance or not is_covered):
-            is_own = each.owner is not None and each.owner.id == subject
-            yield each if is_covered and is_own else replace(each, balance="")
+        if f"all {each.topic}" not in covered and (each.is_balance or not is_covered):
+            yield each
 
 
 def format_briefly(found: Iterable[Difference], subject: int | None = None, lead_in: str = "") -> str:
@@ -128,42 +155,46 @@ def format_briefly(found: Iterable[Difference], subject: int | None = None, lead
 
 def _make_sentences(found: Iterable[Difference], subject: int | None) -> Iterator[str]:
     """Joins each Lead's differences into sentences. The `subject` is named only before a verb."""
-    said: list[tuple[str, str]] = []
+    said: list[tuple[str, Words]] = []
     for (owner, joiner), group in groupby(found, lambda each: (each.owner, each.joiner)):
-        words = [each.words for each in group]
         if not (owner and joiner):
-            said += [("", each) for each in words]
+            said += [("", each.as_sentence("")) for each in group]
         elif joiner == " ":
-            said += [(plain(owner.name), deeds) for deeds in _pair_up(_merge_deeds(words))]
-        elif owner.id == subject:
-            said += [("", re.sub("^the ", "The ", each)) for each in _pair_up(words)]
+            pairs = _pair_up(_merge_phrases([each.words for each in group]))
+            said += [(plain(owner.name), _join(one.words, more)) for one, more in pairs]
         else:
-            said += [("", Difference(each).as_sentence(plain(owner.name))) for each in _pair_up(words)]
-    for name, deeds in said:
-        verb = next(filter(deeds.startswith, _PLURALS), "")
-        who = [other for other, same in said if other and same == deeds] if name and verb else []
-        if ", and " in deeds or not 1 < len(who) <= _NAMED_TOGETHER:
-            yield f"{name} {deeds}".lstrip()
+            name = "" if owner.id == subject else plain(owner.name)
+            said += [("", _join(one.as_sentence(name), more)) for one, more in _pair_up(group)]
+    for name, words in said:
+        who = [other for other, same in said if same == words] if isinstance(words, Phrase) else []
+        if not (isinstance(words, Phrase) and 1 < len(who) <= _NAMED_TOGETHER):
+            yield f"{name} {words}".lstrip()
         elif name == who[0]:
-            yield f"{names.join(who)} {_PLURALS[verb].format(deeds.removeprefix(verb))}"
+            yield f"{names.join(who)} {words.verb.many.format(words.rest)}"
 
 
-def _merge_deeds(deeds: Sequence[str]) -> list[str]:
-    """Puts all that a Lead no longer is into one clause, and all their points into another, at the end."""
-    merged = [each for each in deeds if not each.startswith((_NO_LONGER, _NOW_HAS, _BACK_TO))]
-    for verb, joiner in ((_NO_LONGER, "or"), (_NOW_HAS, "and"), (_BACK_TO, "and")):
-        if alike := sorted(each.removeprefix(verb) for each in deeds if each.startswith(verb)):
-            merged.append(verb + names.join(alike, joiner))
-    return merged
+def _get_verb(words: Words) -> Verb | None:
+    return words.verb if isinstance(words, Phrase) else None
 
 
-def _pair_up(clauses: Sequence[str]) -> list[str]:
-    """Joins clauses two to a sentence. One with a quotation, a colon or a comma ends its sentence."""
-    paired, is_open = list[str](), False
-    for each in clauses:
-        paired.append(f"{paired.pop()}, and {each}" if is_open else each)
-        is_open = not is_open and not re.search("[“:,]", each)
-    return paired
+def _merge_phrases(done: Sequence[Words]) -> Iterator[Difference]:
+    """Puts all that a Lead no longer is into one phrase, and all their points into another, at the end."""
+    merging = [verb for verb in Verb if verb.joiner]
+    yield from (_does(each) for each in done if _get_verb(each) not in merging)
+    for verb in merging:
+        if alike := sorted(each.rest for each in done if isinstance(each, Phrase) and each.verb is verb):
+            yield _does(Phrase(verb, names.join(alike, verb.joiner)))
+
+
+def _pair_up(found: Iterable[Difference]) -> Iterator[tuple[Difference, Difference | None]]:
+    """Takes differences two to a sentence. One with a quotation, a colon or a comma ends its sentence."""
+    left = iter(found)
+    for each in left:
+        yield each, next(left, None) if set("“:,").isdisjoint(str(each.words)) else None
+
+
+def _join(first: Words, more: Difference | None) -> Words:
+    return f"{first}, and {more.article}{more.words}" if more else first
 
 
 def _compare(what: str, was: str, now: str) -> Iterator[Difference]:
@@ -183,9 +214,10 @@ def _count_points(number: int, one: str) -> str:
 
 def _compare_points(one: str, was: int, now: int, topic: str) -> Iterator[Difference]:
     if was != now:
-        count, full = _count_points(now, one), f"goes from {_count_points(was, one)} to {now or 'none'}"
-        balance = f"has {now or 'none'} left" if now < was else f"now has {now}"
-        yield _does(_NOW_HAS + count, full, topic, _BACK_TO + count if now else "", balance)
+        full = Phrase(Verb.GOES_FROM, f"{_count_points(was, one)} to {now or 'none'}")
+        has, back = (Phrase(verb, format_count(now, one)) for verb in (Verb.NOW_HAS, Verb.BACK_TO))
+        none = Phrase(Verb.OUT_OF, f"{one}s")
+        yield _does(has if now else none, full, topic, back if now else none, is_balance=True)
 
 
 def _compare_pools(name: str, was: Sequence[Die], now: Sequence[Die], topic: str) -> Iterator[Difference]:
@@ -195,7 +227,8 @@ def _compare_pools(name: str, was: Sequence[Die], now: Sequence[Die], topic: str
         words, held = f"{name} {' and '.join(moves)}", format_pool(now)
         full = f"{words}, {'making' if gained else 'leaving'} {held if now else 'it empty'}"
         back = f"{name} is back to {held}" if now else f"{name} is empty again"
-        yield Difference(words if now else f"{name} is now empty", full if was else words, topic, back)
+        words, full = words if now else f"{name} is now empty", full if was else words
+        yield Difference(words, full, topic, back, article="the " if topic == "growth" else "")
 
 
 def _compare_settings(was: Settings, now: Settings) -> Iterator[Difference]:
@@ -225,8 +258,8 @@ def _compare_table(before: Campaign, after: Campaign) -> Iterator[Difference]:
     if moved := [each for each in kinds if before.pool[each] != after.pool[each]]:
         counts = ([_count_points(c.pool[kind], kind.label[:-1]) for kind in moved] for c in (before, after))
         was, now = map(names.join, counts)
-        full = f"The Wild Pool goes from {was} to {now}"
-        yield Difference(f"The Wild Pool now holds {now}", full, "pool", balance=now)
+        full = f"The Wild Pool goes from {was} to {now}" if before.pool_open else ""
+        yield Difference(f"The Wild Pool now holds {now}", full, "pool", is_balance=True)
     if after.settings.smallville:
         yield from _compare_pools("Trouble", before.trouble, after.trouble, "trouble")
     for _, old, new in diff_by_id(before.contests, after.contests):
@@ -250,14 +283,14 @@ def _compare_leads(was: Lead, now: Lead, stresses: Mapping[str, str]) -> Iterato
         yield _does("has a new portrait" if now.portrait else "no longer has a portrait", back=back)
     yield from _compare("is", f"a {was.side}", f"a {now.side}")
     if was.heroic != now.heroic:
-        yield _does("is heroic again" if now.heroic else "is no longer heroic", topic="standing")
+        yield _does("is heroic again" if now.heroic else Phrase(Verb.NO_LONGER, "heroic"), topic="standing")
     yield from _compare("Depth is", *(f"2{each.depth}" if each.depth else "none" for each in (was, now)))
     if was.traits is not now.traits:
         yield from _compare_traits(was.traits, now.traits, tuple(stresses))
     yield from _compare_notes("", "note", was.notes, now.notes)
     yield from _compare_meanings(was, now) if was.meanings != now.meanings else ()
     yield from _compare_stress(was, now, stresses) if was.stress != now.stress else ()
-    yield from _compare_pools("the Growth Pool", was.growth, now.growth, "growth")
+    yield from _compare_pools("Growth Pool", was.growth, now.growth, "growth")
     yield from _compare_points("Plot Point", was.plot, now.plot, "plot")
     for currency in Currency:
         yield from _compare_points(currency.label[:-1], was.purse[currency], now.purse[currency], "points")
@@ -274,9 +307,9 @@ def _compare_leads(was: Lead, now: Lead, stresses: Mapping[str, str]) -> Iterato
 def _compare_scene_gains(was: Lead, now: Lead) -> Iterator[Difference]:
     had, has = formats.list_scene_gains(was), formats.list_scene_gains(now)
     if added := names.join([each for each in has if each not in had]):
-        yield _does(f"can use {added} for this scene", "", "gain", f"can use {added} again")
+        yield _does(Phrase(Verb.CAN, f"use {added} for this scene"), "", "gain", f"can use {added} again")
     if gone := names.join([each for each in had if each not in has], "or"):
-        yield _does(f"can no longer use {gone}")
+        yield _does(Phrase(Verb.CAN, f"no longer use {gone}"))
     for old, new in product(was.gained, now.gained):
         if (old.name, old.rated) == (new.name, new.rated):
             yield from _compare_trait(old, new)
@@ -309,8 +342,8 @@ def _compare_stress(was: Lead, now: Lead, former: Mapping[str, str]) -> Iterator
             words, full = f"{name} {moves} {has}", f"{name} goes from {had} to {has}"
             yield Difference(words, full, f"stress {new.name}", f"{name} is back to {has}")
         elif old and not new:
-            name = plain(old.name)
-            yield _does(f"is no longer {name}", f"is rid of {old.die} {name} Stress", f"stress {old.name}")
+            eased = Phrase(Verb.NO_LONGER, plain(old.name))
+            yield _does(eased, f"is rid of {old.die} {eased.rest} Stress", f"stress {old.name}")
 
 
 def _compare_traits(
@@ -321,7 +354,8 @@ def _compare_traits(
     for trait in now:
         former = old.get(trait.name) or next((each for each in gone if each.id == trait.id), None)
         if former is None:
-            yield _does(f"gains {_introduce(trait)}", "", "trait", f"has {_name_rated(trait)} again")
+            words = f"gains {_introduce(trait)}"
+            yield _does(words, trait.text and words, "trait", f"has {_name_rated(trait)} again")
             yield from _compare_notes(plain(trait.name), "Special Effect", (), trait.effects)
         elif former == trait:
             continue
@@ -335,12 +369,12 @@ def _compare_traits(
 
 
 def _compare_trait(was: Trait, now: Trait) -> Iterator[Difference]:
-    kind = "the Relationship with " if was.kind is now.kind is Kind.RELATIONSHIP else ""
-    name, topic = kind + plain(now.name), f"rating {now.name}"
+    kind = "Relationship with " if was.kind is now.kind is Kind.RELATIONSHIP else ""
+    name, topic, its = kind + plain(now.name), f"rating {now.name}", _the if kind else Difference
     if was.name != now.name:
         old, new = plain(was.name), plain(now.name)
-        words = f"the sheet now says {new} instead of {old}" if kind else f"{old} is now called {new}"
-        yield Difference(words, "", topic, f"the sheet says {new} again, instead of {old}")
+        words = f"sheet now says {new} instead of {old}" if kind else f"{old} is now called {new}"
+        yield its(words, "", topic, f"sheet says {new} again" if kind else f"{old} is called {new} again")
     if was.kind is not now.kind:
         words = f"{name} {now.rated} is now under {now.kind.section}"
         yield Difference(words, f"{words} (was {was.rated}, under {was.kind.section})")
@@ -348,9 +382,9 @@ def _compare_trait(was: Trait, now: Trait) -> Iterator[Difference]:
         moves = f"{name} {'rises' if now.rating > was.rating else 'drops'}"
         to = "Shutdown" if now.shutdown else now.rated
         words = f"{name} is Shutdown" if now.shutdown else f"{moves} to {to}"
-        yield Difference(words, f"{moves} from {was.rated} to {to}", topic, f"{name} is back to {to}")
+        yield its(words, f"{moves} from {was.rated} to {to}", topic, f"{name} is back to {to}")
     elif was.down != now.down:
-        yield Difference(f"{name} is {'' if now.down else 'no longer '}challenged", topic=topic)
+        yield its(f"{name} is {'' if now.down else 'no longer '}challenged", topic=topic)
     if was.heritage != now.heritage:
         state, heritage = "now" if now.heritage else "no longer", plain(now.heritage or was.heritage or "")
         yield Difference(f"{name} is {state} part of the {heritage} Heritage")
@@ -360,32 +394,37 @@ def _compare_trait(was: Trait, now: Trait) -> Iterator[Difference]:
         mark = "their Luck" if names.is_same(now.name, now.mark) else formats.name_mark(now.mark)
         yield Difference(f"{name} now counts as {mark}", topic=f"now {now.mark}")
     if was.uses != now.uses:
-        uses = ("has no uses of {} left", "has one use of {} left", "has both uses of {} back")
-        yield _does(uses[RESOURCE_USES - now.uses].format(name))
+        uses = (f"no uses of {name} left", f"one use of {name} left", f"both uses of {name} back")
+        yield _does(Phrase(Verb.HAS, uses[RESOURCE_USES - now.uses]))
     if was.out_of_action != now.out_of_action:
         state = "shut down" if now.out_of_action else "back in action"
         yield Difference(f"{name} is {state}", topic="shutdown")
     if was.text != now.text:
-        what = f"the {'statement about' if now.is_drive else 'description of'} {plain(now.name)}"
+        what = f"{'statement about' if now.is_drive else 'description of'} {plain(now.name)}"
         old, new = (quote(each.text) if each.text else "blank" for each in (was, now))
-        full = was.text and f"{what} is now {new}, instead of {old}"
-        yield Difference(f"{what} is now {new}", full, f"text {now.name}", f"{what} is back to {new}")
+        full = f"{what} is now {new}" + (was.text and f", instead of {old}")
+        yield _the(f"{what} is now {new}", full, f"text {now.name}", f"{what} is back to {new}")
     yield from _compare_notes(name, "Special Effect", was.effects, now.effects)
-    yield from _compare_notes(name, "note", was.notes, now.notes)
+    for each in _compare_notes(name, "note", was.notes, now.notes):
+        yield replace(each, article="the ") if kind else each
 
 
 def _compare_notes(holder: str, what: str, was: Sequence[str], now: Sequence[str]) -> Iterator[Difference]:
     kept = set(was) & set(now)
-    gained, lost = ([quote(note) for note in notes if note not in kept] for notes in (now, was))
-    said = [("gains", note) for note in gained] + [("loses", note) for note in lost]
+    gained, lost = ([note for note in notes if note not in kept] for notes in (now, was))
+    said = [("gains", _name_note(note, what)) for note in gained]
+    said += [("loses", _name_note(note, what)) for note in lost]
     if len(gained) == len(lost) == 1:
-        said = [("swaps", f"{lost[0]} for {gained[0]}")]
+        said = [("swaps", f"{_name_note(lost[0], what)} for {quote(gained[0])}")]
     for verb, note in said:
-        kind = "trigger" if re.match("“d[0-9]+:", note) else what
-        if note.startswith("“Limit: ") and verb != "swaps":
-            kind, note = "Limit", note.replace("Limit: ", "", 1)
-        words = f"{holder} {verb} the {kind} {note}".lstrip()
-        yield Difference(words, topic=f"{verb} {what}", joiner="'s " if holder else " ")
+        words = f"{holder} {verb} the {note}".lstrip()
+        yield Difference(words, words, f"{verb} {what}", joiner="'s " if holder else " ")
+
+
+def _name_note(note: str, what: str) -> str:
+    if label := LIMIT_LABEL.match(note):
+        return f"Limit {quote(note[label.end() :].strip())}"
+    return f"{what if strip_die(note) == note else 'trigger'} {quote(note)}"
 
 
 def _name_rated(trait: Trait) -> str:

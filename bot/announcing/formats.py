@@ -198,3 +198,10 @@ def describe_deed(lead: Lead, deed: Deed, escaped: Callable[[str], str] = str) -
         Did.GAVE_IN: f"Gave in to {opponent}{stakes}",
         Did.HALTED: f"Was interrupted in a Contest with {opponent}{stakes}",
     }[deed.did]
+
+
+def format_balance(was: int, now: int) -> str:
+    """Ends a sentence about a Lead's points with how many they now have."""
+    if was == now:
+        return "."
+    return f", and now has {now}." if now > was else f", and has {now or 'none'} left."

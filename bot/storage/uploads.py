@@ -17,7 +17,7 @@ _GONE = "I no longer have that file: I keep only your latest, for a week or unti
 
 def keep(connection: Connection, ticket: Ticket, data: bytes) -> None:
     """Stores an uploaded file. It replaces the member's previous one on this server, so none pile up."""
-    _replace(connection, ticket, _IS_FILE, ticket.interaction or 0, data)
+    _replace(connection, ticket, _IS_FILE, id=ticket.interaction, data=data)
 
 
 def keep_form(connection: Connection, ticket: Ticket, data: bytes) -> None:
@@ -25,13 +25,13 @@ def keep_form(connection: Connection, ticket: Ticket, data: bytes) -> None:
 
     Its id is negative, to tell it from the member's uploaded file.
     """
-    _replace(connection, ticket, uploads.c.id < 0, -(ticket.interaction or 0), data)
+    _replace(connection, ticket, uploads.c.id < 0, id=-(ticket.interaction or 0), data=data)
 
 
 def keep_words(connection: Connection, ticket: Ticket, token: str, words: list[str]) -> None:
     """Stores the label and the speech of a roll that is being built."""
     data = json.dumps(words).encode()
-    _replace(connection, ticket, uploads.c.token == token, ticket.interaction or 0, data, token)
+    _replace(connection, ticket, uploads.c.token == token, id=ticket.interaction, data=data, token=token)
 
 
 def fetch_words(connection: Connection, ticket: Ticket, token: str) -> list[str]:
@@ -83,14 +83,7 @@ def _match_member(ticket: Ticket) -> ColumnElement[bool]:
     return (uploads.c.guild_id == ticket.place.guild) & (uploads.c.member == ticket.actor)
 
 
-def _replace(
-    connection: Connection,
-    ticket: Ticket,
-    older: ColumnElement[bool],
-    upload: int,
-    data: bytes,
-    token: str | None = None,
-) -> None:
+def _replace(connection: Connection, ticket: Ticket, older: ColumnElement[bool], **values: object) -> None:
     connection.execute(delete(uploads).where(_match_member(ticket), older))
     row = {"guild_id": ticket.place.guild, "member": ticket.actor, "at": int(ticket.at.timestamp())}
-    connection.execute(insert(uploads).values(id=upload, data=data, token=token, **row))
+    connection.execute(insert(uploads).values(**row, **values))

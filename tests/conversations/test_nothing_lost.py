@@ -6,10 +6,10 @@ from tests.support.asking import CURSE
 async def test_a_setting_that_deletes_asks_first_and_keeps_other_changes(playing):
     gm, before = playing.gm, await playing.campaign()
     asked = await gm.slash("campaign settings", values="none", max_bonus=5)
-    assert asked.private and "cannot be empty" in asked and "Duty becomes “none”" in asked
+    assert asked.private and "need at least one" in asked and "Duty becomes “none”" in asked
     assert "Glory, Justice, Love, Power and Truth" in asked
     await gm.click(asked, "Cancel")
-    assert "cannot be empty" in await gm.slash("campaign settings", stresses="None")
+    assert "need at least one" in await gm.slash("campaign settings", stresses="None")
     assert await playing.campaign() == before
 
     asked = await gm.slash("campaign settings", stresses="Afraid, Angry", max_bonus=5)

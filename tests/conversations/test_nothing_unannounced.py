@@ -54,7 +54,7 @@ def list_changes(was, now):
     ):
         if old != new:
             left = f"has {new or 'none'} left"
-            yield [(f"{new or 'no'} {name}",), (name, left), (name, f"now has {new}.")]
+            yield [(f"{new or 'out of'} {name}",), (name, left), (name, f"now has {new}.")]
     if was.bonus != now.bonus:
         yield [(f"+{now.bonus} bonus",)] if now.bonus else [("bonus",)]
     if was.aid != now.aid:

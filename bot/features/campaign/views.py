@@ -264,7 +264,7 @@ def ask_to_drop_traits(campaign: Campaign, asked: WouldDelete, upload: int) -> P
     question = lines(
         "Are you sure? If you confirm:",
         *bullets(map(plain, effects)),
-        "To keep any of these, cancel and add them to your list."
+        "If you meant to keep something, cancel and put it back in your list."
         if (old.values, old.stresses) != (new.values, new.stresses)
         else "",
     )

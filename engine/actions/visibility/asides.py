@@ -96,7 +96,8 @@ def follow_channels(
             outcome = _end(outcome, item, "Its channel was deleted.")
             ended.append(item)
         elif _waits_in_vain(outcome.campaign, item, absent.get(venue.channel, ()) if venue.aside else ()):
-            outcome = _end(outcome, item, "Someone who must answer cannot see its channel. Ask elsewhere.")
+            why = "Someone who has to answer cannot see this channel. Ask again where everyone can."
+            outcome = _end(outcome, item, why)
             ended.append(item)
     after = drop_cues(outcome.campaign, lambda cue: cue.venue.key in deleted)
     kept = (lead.keeping_effects(lambda venue: venue.key not in deleted) for lead in after.leads)

@@ -154,7 +154,7 @@ async def test_a_move_falls_to_the_gm_when_its_player_is_shut_out_and_a_vote_end
     await table.ben.at(room).slash("contest", opponent="Mara", dice="d6")
     await table.ben.at(room).slash("wildpool draw", points=1)
     await table.overwrite(room, table.ann, view_channel=False)
-    assert not (await table.campaign()).requests and "cannot see it" in table.said(room)[-1]
+    assert not (await table.campaign()).requests and "cannot see this channel" in table.said(room)[-1]
     assert "Waiting for you" in await table.gm.slash("play") and "Waiting" not in await table.ann.slash(
         "play"
     )

@@ -94,7 +94,7 @@ async def test_words_stand_in_for_a_picture_that_cannot_be_drawn(table, monkeypa
     without_pictures(table, monkeypatch)
     assert "The chart took too long" in await table.ann.slash("season show")
     export = await table.ann.slash("season export")
-    assert "no chart for Mara Voss" in export
+    assert "could not draw how Mara Voss changed" in export
     assert b"Heat Vision" in next(iter(export.attachments.values()))
 
 

@@ -84,8 +84,9 @@ def _prompt_to_advance(settings: Settings, lead: Lead, found: Sequence[AdvanceOd
     aims = dict.fromkeys("gain a new Trait" if p.advance.is_new else "step up a Trait" for p in found)
     joiner = " and one to " if advancing.count_attempts_left(settings, lead) > 1 else " or "
     spent = spell_dice(lead.scene.spent)
+    get = "still have" if lead.scene.begun else "get"
     return lines(
-        f"You get one roll against Watchtower to {joiner.join(aims)}. What will you try for?",
+        f"You {get} one roll against Watchtower to {joiner.join(aims)}. What will you try for?",
         spent and f"You will roll the same Growth dice as before ({spent}).",
         *islice(say.list_unlocks(lead, found), _UNLOCKS),
     )

@@ -179,7 +179,7 @@ def _describe_next_move(campaign: Campaign, contest: Contest, roll: Roll | None)
     if contest.halted_by is not None:
         who = _name_interferer(campaign, contest) or "Someone"
         payers = " and ".join(format_side_name(campaign, side) for side in contest.awaited)
-        return f"{who} has interfered. To go on, both sides must pay them a Plot Point. Will {payers}?"
+        return f"{who} has interfered. To go on, each side pays them a Plot Point. It is up to {payers}."
     if contest.stress:
         used = any(not each.increase and contest.stress in each.kinds for each in contest.last.adjustments)
         soften = f"soften {last}'s {plain(contest.stress)} Stress{' further' * used}"

@@ -6,7 +6,7 @@ from itertools import islice
 from string import ascii_lowercase
 
 from bot.announcing import formats
-from bot.announcing.formats import describe_clause
+from bot.announcing.formats import describe_clause, format_balance
 from bot.features.growth.views import growth
 from bot.features.ids import SetMeaning, make_token
 from bot.ui.dice import name_die
@@ -205,5 +205,6 @@ def render_use(outcome: Outcome[TriggerUsed]) -> News:
 def render_detail_bought(outcome: Outcome[Lead]) -> News:
     lead, detail = outcome.report, outcome.report.details[-1]
     what = f"{plain(detail.name)} {detail.die}, a Useful Detail for this scene"
-    text = f"{bold(lead.name)} spends a Plot Point on {what}."
-    return News(Post(text), about=lead.id, covers=("plot", "gain"))
+    balance = format_balance(outcome.before.lead(lead.id).plot, outcome.campaign.lead(lead.id).plot)
+    text = f"{bold(lead.name)} spends a Plot Point on {what}{balance}"
+    return News(Post(text), about=lead.id, covers=("all plot", "gain"))

@@ -226,7 +226,7 @@ def _render_download(contents: Contents, html: bytes, pictures: Pictures, abridg
         text += f"\nTo make it fit, I left out the dialogue of {format_count(abridged, 'early episode')}."
         text += " `/season export episode:` gives any episode in full."
     if missing:
-        text += f"\nThe page has no chart for {plain(names.join(missing, 'or'))}. Try `/season show`."
+        text += f"\nI could not draw how {plain(names.join(missing))} changed. `/season show` tells you."
     return Post(text, files=(File(make_file_name(f"{name} {which}", "html"), html),))
 
 

@@ -135,7 +135,8 @@ def render_trait(campaign: Campaign, lead: Lead, trait: Trait, page: int = 0) ->
         menus.append(make_menu("Attach it to a Heritage", control("heritage"), sources, page))
     if trait.kind is Kind.SIGNATURE or (trait.mark is not Mark.NONE and campaign.settings.signature):
         legal = list(Mark) if trait.kind is Kind.SIGNATURE else [Mark.NONE, Mark.COMPLICATION]
-        marks = [Option(_label_mark(mark), mark.name) for mark in legal if mark is not trait.mark]
+        named = {Mark.NONE: "No mark", Mark.SIGNATURE: "The Signature Trait"}
+        marks = [Option(named.get(one, one.title()), one.name) for one in legal if one is not trait.mark]
         menus.append(make_menu("Mark it: Signature, Luck or Complication", control("mark"), marks))
     each_line = list_lines_to_edit(trait)
     # Buttons where they fit, since a menu cannot open the same form twice running.
@@ -212,10 +213,6 @@ def make_lead_form(lead: Lead, part: str) -> Form:
         ],
     }
     return Form(lead.name, tuple(fields[part]))
-
-
-def _label_mark(mark: Mark) -> str:
-    return {Mark.NONE: "No mark", Mark.SIGNATURE: "The Signature Trait"}.get(mark, mark.title())
 
 
 def make_text_field(name: str, label: str, part: Part | None, text: str = "") -> FormField:

@@ -107,7 +107,7 @@ def render_answer(outcome: Outcome[Clash]) -> News:
     campaign, clash = outcome.campaign, outcome.report
     ours, theirs = (plain(_get_name(campaign, each)) for each in (clash.lead, clash.defender))
     working = lines(f"**{theirs}** defends.", _format_result(clash.action, ours, theirs))
-    covers = ("all points", "all bonus")
+    covers = ("all points", "all bonus", f"rating {clash.wound and clash.wound.name}")
     return News(Post(""), about=clash.defender, covers=covers, item=clash.id, working=working)
 
 

@@ -59,8 +59,9 @@ def render_request(outcome: Outcome[Request], obstacles: Sequence[str]) -> News:
     campaign, request = outcome.campaign, outcome.report
     if outcome.decisions:
         return render_count(outcome, had_a_ballot=False)
-    how = f"I may miss reactions, as {names.join(obstacles)}. Use `/wildpool vote request:{request.id}`."
-    then = (Post(how),) if obstacles and requests.needs_vote(campaign, request) else ()
+    why = f"I may not see {YES} or {NO} here, because {names.join(obstacles)}."
+    how = Post(f"Please vote with `/wildpool vote request:{request.id}`. {why}")
+    then = (how,) if obstacles and requests.needs_vote(campaign, request) else ()
     working = lines(_format_heading(campaign, request), _format_details(request))
     return News(Post("", then=then), about=request.lead, item=request.id, working=working)
 
@@ -156,7 +157,7 @@ def _describe_votes(campaign: Campaign, request: Request) -> str:
     agreed = [player for player in campaign.players if player in request.agreed]
     who = mentions(agreed) if len(agreed) <= 10 else f"{len(agreed)} Players"
     if not requests.list_awaited_voters(campaign, request):
-        return f"The vote is in, and {who} agreed."
+        return f"The vote is in, and {who} agreed." + ("" if requests.needs_gm(request) else " One moment…")
     # The ballot may move to a channel where reactions cannot be used, so it offers both ways to vote.
     how = f"Every Player must agree. Vote with {YES} or {NO}, or with `/wildpool vote request:{request.id}`."
     back = f" To take back a yes, vote {NO}." if request.said else ""

@@ -1,5 +1,6 @@
 """Wild, Heart and Plot Points, and the Wild Pool."""
 
+from bot.announcing.formats import format_balance
 from bot.announcing.live import draws_live
 from bot.features.ids import MarkBonusUsed
 from bot.ui.post import Button, LiveMessage, News, Post
@@ -37,26 +38,31 @@ def render_bonus_used(outcome: Outcome[Lead]) -> News:
 
 
 def render_plot_given(outcome: Outcome[PlotMoved]) -> News:
-    return _render_plot(outcome.report, "gets" if outcome.report.points > 0 else "loses")
+    return _render_plot(outcome, "gets" if outcome.report.points > 0 else "loses")
 
 
 def render_plot_spent(outcome: Outcome[PlotMoved]) -> News:
     to = outcome.report.to
-    return _render_plot(outcome.report, f"pays {plain(to.name)}" if to else "spends")
+    return _render_plot(outcome, f"pays {plain(to.name)}" if to else "spends")
 
 
-def _render_plot(moved: PlotMoved, verb: str) -> News:
-    reason = f" for {quote(moved.reason)}." if moved.reason else "."
-    text = f"{bold(moved.lead.name)} {verb} {format_count(abs(moved.points), 'Plot Point')}{reason}"
-    return News(Post(text), about=moved.lead.id, covers=("plot",))
+def _render_plot(outcome: Outcome[PlotMoved], verb: str) -> News:
+    moved, lead = outcome.report, outcome.report.lead
+    reason = f" for {quote(moved.reason)}" if moved.reason else ""
+    text = f"{bold(lead.name)} {verb} {format_count(abs(moved.points), 'Plot Point')}{reason}"
+    if moved.to:
+        return News(Post(f"{text}."), about=lead.id, covers=("plot",))
+    text += format_balance(outcome.before.lead(lead.id).plot, outcome.campaign.lead(lead.id).plot)
+    return News(Post(text), about=lead.id, covers=("all plot",))
 
 
 def render_given(outcome: Outcome[PointsMoved]) -> News:
     lead, currency, is_gain = outcome.report.lead, outcome.report.currency, outcome.report.points > 0
     who, amount = bold(lead.name), currency.amount(abs(outcome.report.points))
     if not has_pool_share(outcome.campaign, lead, currency):
-        text = f"{who} {'gets' if is_gain else 'loses'} {amount}."
-        return News(Post(text), about=lead.id, covers=("points",))
+        was, now = (each.lead(lead.id).purse[currency] for each in (outcome.before, outcome.campaign))
+        text = f"{who} {'gets' if is_gain else 'loses'} {amount}{format_balance(was, now)}"
+        return News(Post(text), about=lead.id, covers=("all points",))
     text, tail = f"{who} loses {amount} from the Wild Pool.", ""
     if is_gain:
         text = f"{who} earns {amount} for the Wild Pool."
