@@ -72,7 +72,7 @@ async def test_in_a_private_thread_without_the_bot_the_ballot_says_how_to_vote_a
     await open_pool(table)
     thread = await table.new_thread(private=True)
     ballot, how = (await table.ann.at(thread).slash("wildpool draw", points=2)).posts
-    assert f"Use /wildpool vote request:{number(ballot)}" in how and "private thread" in how
+    assert f"vote with /wildpool vote request:{number(ballot)}" in how and "private thread" in how
     assert not ballot.reactions
     vote = {"request": number(ballot), "agree": True}
     assert "waiting for Cal" in await table.ben.at(thread).slash("wildpool vote", **vote)
