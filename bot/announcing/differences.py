@@ -242,9 +242,11 @@ def _compare_story(before: Campaign, after: Campaign) -> Iterator[Difference]:
     if before.name != after.name:
         yield Difference(f"{plain(before.name)} is now called {plain(after.name)}")
     if (number := after.episode.number) != before.episode.number:
-        yield Difference(f"We are now in Episode {number}", "", "episode", f"We are back in Episode {number}")
+        yield Difference(
+            f"We are now in Episode {number}", "", "episode", f"That puts us in Episode {number}"
+        )
     if before.episode.id == after.episode.id and (number := after.scene.number) != before.scene.number:
-        yield Difference(f"We are now in Scene {number}", "", "scene", f"We are back in Scene {number}")
+        yield Difference(f"We are now in Scene {number}", topic="scene")
 
 
 def _compare_table(before: Campaign, after: Campaign) -> Iterator[Difference]:
@@ -343,7 +345,7 @@ def _compare_stress(was: Lead, now: Lead, former: Mapping[str, str]) -> Iterator
             yield Difference(words, full, f"stress {new.name}", f"{name} is back to {has}")
         elif old and not new:
             eased = Phrase(Verb.NO_LONGER, plain(old.name))
-            yield _does(eased, f"is rid of {old.die} {eased.rest} Stress", f"stress {old.name}")
+            yield _does(eased, f"{eased} (it was a {old.die})", f"stress {old.name}")
 
 
 def _compare_traits(

@@ -39,9 +39,9 @@ def render_dice_stats(campaign: Campaign, faces: Counter[tuple[int, int]], membe
         nobody_has = f"{mention(member)} has not" if member else "Nobody has"
         return Post(f"{nobody_has} rolled in {name} yet.")
     whose = f"{mention(member)}'s" if member else "the"
-    note = "-# Even fair dice look unusual 1 time in 100. I count undone rolls and revealed secret rolls."
-    opposing = " I also count the dice rolled against this player." if member else ""
-    return Post(lines(f"How {whose} dice have fallen in {name}:", *map(_describe_die, each), note + opposing))
+    note = "-# I count undone rolls, revealed secret rolls and the opposition's dice."
+    chance = " Even fair dice look unusual 1 time in 100." if any(die.unusual for die in each) else ""
+    return Post(lines(f"How {whose} dice have fallen in {name}:", *map(_describe_die, each), note + chance))
 
 
 def _describe_die(die: Fairness) -> str:

@@ -323,7 +323,7 @@ def _write_prompt(campaign: Campaign, lead: Lead, asked: PathwaysQuestion) -> st
             place, steps = at.step - len(chart.stages[at.stage].arrows), len(questions.get_grants(chart, at))
         unfit = describe_grant(campaign, asked.instead_of) if asked.instead_of else ""
         instead = unfit and f"-# You cannot {unfit} just now, so you get this instead."
-        more = f" You have {steps - place} more after this." if place < steps else ""
+        more = f" This is choice {place} of {steps} in this stage." if steps > 1 else ""
         return lines(f"Now {describe_grant(campaign, asked.grant)}.{more}", instead)
     return _describe_blanks(lead, asked)
 

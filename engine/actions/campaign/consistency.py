@@ -189,7 +189,7 @@ def _require_tidy(limit: int, *texts: str) -> None:
     for text in texts:
         limits.check_count(len(text), limit, f"characters in “{names.shorten(text)}”")
         if text != names.tidy(text):
-            raise Refusal(f"“{names.shorten(text)}” has stray spaces or line breaks.")
+            raise Refusal(f"Remove the stray spaces or line breaks from the text “{names.shorten(text)}”.")
 
 
 # The story and the portraits in an imported file.

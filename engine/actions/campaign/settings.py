@@ -59,7 +59,7 @@ def _describe_lost_names(campaign: Campaign, new: Settings) -> Iterator[str]:
     old = campaign.settings
     for setting, was, now in (("Value", old.values, new.values), ("Stress", old.stresses, new.stresses)):
         if was != now and len(now) == 1 and names.is_same(now[0], CLEAR):
-            yield f"You need at least one {setting}, so I take “{now[0]}” to be its name"
+            yield f"You will have a {setting} called “{now[0]}”, since you need at least one"
     values, stresses = match_renames(old.values, new.values), match_renames(old.stresses, new.stresses)
     if campaign.leads and (gone := [name for name in old.values if name not in values.values()]):
         yield f"Every sheet will lose its die and statement for {names.join(gone)}"

@@ -247,7 +247,7 @@ def _grant_request(campaign: Campaign, request: Request) -> Campaign:
     if request.complication is None:
         if lead.feature or lead.retired:
             what = "a Feature" if lead.feature else "retired"
-            raise Refusal(f"{lead.name} is {what}, so spends their own points. Use /wild spend instead.")
+            raise Refusal(f"{lead.name} is {what}, and cannot draw from the Wild Pool. Use /wild spend.")
         if not campaign.pool_open:
             raise Refusal("The Wild Pool is not open. Use /wild spend, or ask a GM for /wildpool open.")
         campaign = buy_bonus(campaign, lead, request.currency, request.points, POOL_BONUS)

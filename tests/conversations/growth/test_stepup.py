@@ -118,7 +118,7 @@ async def test_an_old_offers_button_does_not_answer_the_next_offer(table):
     await table.begin(1)
     decline = (await lose(table)).button("Decline")
     await table.ann.refused("stepup", "First use /stepback", trait="Rope", new="gear")
-    assert "settles for Genius at d8" in await table.ann.click(decline)
+    assert "leaves Genius at d8" in await table.ann.click(decline)
     offer = await lose(table, "Rope", new="gear")
     await table.refused(table.ann.click(decline), "no longer open")
     await table.ann.refused("stepback", "it is a Value", trait="Love")
@@ -147,7 +147,7 @@ async def test_a_menu_never_takes_another_rating_than_it_shows(table):
     await table.ann.slash("trait edit", trait="Theo", rating="d12")
     assert "Theo d12 → d10" in offer.menu().options
     await table.refused(table.ann.select(stale, "Theo d8 → d6"), "/stepback")
-    assert "settles for Genius at d8" in await table.gm.slash("stepback", decline=True, lead="Mara Voss")
+    assert "leaves Genius at d8" in await table.gm.slash("stepback", decline=True, lead="Mara Voss")
 
 
 async def test_an_offer_pages_through_more_than_25_traits(table):

@@ -67,7 +67,7 @@ async def test_a_contest_tells_a_hidden_features_name_and_dice_and_its_stress_la
     await ann.slash("plot pay", to="Lex", points=1)
     assert (await table.lead("Lex")).plot == 4
     started = await gm.slash("episode start", clear_stress=True)
-    assert "Lex" not in aloud(started) and "Lex Crane is rid of d12 Angry Stress" in started
+    assert "Lex" not in aloud(started) and "Lex Crane is no longer Angry (it was a d12)" in started
     assert "Lex Crane" in await ann.slash("episode recap", episode="1")
 
 

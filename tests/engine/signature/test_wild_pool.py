@@ -84,7 +84,7 @@ def test_a_second_lead_brings_its_own_points_and_no_second_vote():
 def test_a_feature_has_no_share_in_the_pool_and_spends_its_own_points():
     stage = pooled()
     stage.do(leads.create, GM, "Sheriff", feature=True)
-    stage.refuses("spends their own points", requests.draw, GM, "sheriff", 1, NOW)
+    stage.refuses("cannot draw from the Wild Pool", requests.draw, GM, "sheriff", 1, NOW)
     assert stage.do(points.spend_points, GM, "sheriff", WILD, 2).lead.purse.wild == 8
     stage.do(requests.close_pool, GM)
     assert [lead.purse.wild for lead in stage.campaign.leads] == [10, 10, 10, 10, 8]

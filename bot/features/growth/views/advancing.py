@@ -129,7 +129,7 @@ def make_payer_token(trait: Trait) -> str:
 def render_offer_answer(outcome: Outcome[OfferAnswered]) -> News:
     lead, offer, paid = outcome.report.lead, outcome.report.offer, outcome.report.paid
     advance, name = offer.advance, name_trait(offer.advance)
-    text = f"goes without {name}" if advance.is_new else f"settles for {name} at {advance.was}"
+    text = f"goes without {name}" if advance.is_new else f"leaves {name} at {advance.was} after all"
     covers = [f"rating {advance.name}", *([] if advance.text else ["trait"])]
     if paid:
         lowered = lead.trait(paid.name).rated

@@ -100,7 +100,7 @@ def render_going_on(outcome: Outcome[Contest]) -> News:
 
 def render_let_end(outcome: Outcome[Contest]) -> News:
     contest = outcome.report
-    said = f"The {name_contest(outcome.campaign, contest)} ends there. Nobody takes Stress."
+    said = f"The {name_contest(outcome.campaign, contest)} is broken up for good. Nobody takes Stress."
     passed = growth.describe_points_passed(outcome.campaign, contest.sides)
     return News(Post(lines(said, passed)), item=contest.turn)
 
@@ -179,7 +179,7 @@ def _describe_next_move(campaign: Campaign, contest: Contest, roll: Roll | None)
     if contest.halted_by is not None:
         who = _name_interferer(campaign, contest) or "Someone"
         payers = " and ".join(format_side_name(campaign, side) for side in contest.awaited)
-        return f"{who} has interfered. To go on, each side pays them a Plot Point. It is up to {payers}."
+        return f"{who} has interfered. {payers} can pay {who} a Plot Point to go on, or let it end."
     if contest.stress:
         used = any(not each.increase and contest.stress in each.kinds for each in contest.last.adjustments)
         soften = f"soften {last}'s {plain(contest.stress)} Stress{' further' * used}"
