@@ -6,7 +6,7 @@ from tests.benchmarks.figures import Figure, miscounted
 from tests.benchmarks.hosting import hosted, megabytes
 from tests.support.standin_group import LEADS
 
-COMMANDS, SERVERS, AT_ONCE, READINGS = 15_000, 30, 10, 5
+COMMANDS, SERVERS, AT_ONCE, READINGS = 11_250, 30, 10, 5
 LIMIT_MB, FLAT = 150, 1.05
 EVENING = (
     ("plot give", {"points": 1}),

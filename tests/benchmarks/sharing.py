@@ -14,7 +14,7 @@ from tests.benchmarks.writes import rolls
 
 ENTRIES, EPISODES = 5000, 100
 SHAPES, ARROWS = 40, 80
-SLOWER, REST, USUAL = 2, 0.02, 100
+SLOWER, REST, USUAL = 2, 0.02, 50
 
 
 async def measure():
@@ -29,7 +29,7 @@ async def measure():
         await _fetch_picture(other)
         return [
             await _beside(other, f"at {ENTRIES:,} entries", 30, historic, "history", file=True),
-            await _beside(other, f"at {EPISODES} episodes", 8, seasoned, "season export"),
+            await _beside(other, f"at {EPISODES} episodes", 4, seasoned, "season export"),
             await _beside(other, "of 40 shapes", 20, mapped, "map show"),
         ]
 

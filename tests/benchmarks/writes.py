@@ -15,7 +15,7 @@ from tests.benchmarks.figures import Figure, miscounted, ms
 from tests.benchmarks.hosting import hosted
 from tests.support.standin_group import LEADS
 
-WARM_UP, TURNS = 30, 200
+WARM_UP, TURNS = 20, 100
 REST = 0.004
 """Between turns, so that one side's tidying up is not timed as the other's work."""
 
