@@ -105,8 +105,7 @@ def _word_for(
         first, name = changes.pop(0), bold(owner.name)
         text, working = (add_stop(each.as_sentence(name)) for each in (first, first.with_old_value()))
         news = replace(news, post=replace(news.post, text=text), working=working)
-    unsaid = differences.find_unsaid(changes, news.about, news.covers)
-    brief = differences.format_briefly(unsaid, news.about, news.lead_in)
+    brief = differences.format_briefly(changes, news.about, news.covers, news.lead_in)
 
     captions = {each.item: each for make in live.CAPTIONERS for each in make(outcome)}
     unseen = outcome.before.waiting - seen.before.waiting
@@ -185,7 +184,7 @@ def _word_visible_effects(before: Campaign, after: Campaign, channel: Viewer) ->
     """Makes the public post for what a change to hidden Features did to things that the channel can see."""
     was, now = audience.filter_campaign(before, channel), audience.filter_campaign(after, channel)
     hidden = audience.find_hidden_ids(before, after)
-    changes = differences.format_briefly(differences.find_unsaid(_find_changes(was, now, hidden), None, ()))
+    changes = differences.format_briefly(_find_changes(was, now, hidden), None, ())
     moved = any(contest for _, _, contest in diff_by_id(was.contests, now.contests))
     return (Post(lines(_BEHIND_THE_SCREEN, changes)),) if changes or moved else ()
 

@@ -138,17 +138,13 @@ def list_in_full(found: Iterable[Difference], subject: int | None = None, covere
     return bullets(_make_sentences(map(Difference.with_old_value, new), subject))
 
 
-def find_unsaid(found: Iterable[Difference], subject: int | None, covered: Topics) -> Iterator[Difference]:
-    """Finds the differences that are not `covered`. Of those that are, it keeps the balances."""
-    for each in found:
-        is_covered = each.topic in covered or each.topic == f"lead {subject}"
-        if f"all {each.topic}" not in covered and (each.is_balance or not is_covered):
-            yield each
-
-
-def format_briefly(found: Iterable[Difference], subject: int | None = None, lead_in: str = "") -> str:
-    """Formats differences as sentences in small print or, if they are long, as a list."""
-    said = list(_make_sentences(found, subject))
+def format_briefly(
+    found: Iterable[Difference], subject: int | None, covered: Topics, lead_in: str = ""
+) -> str:
+    """Formats what is not `covered`, and the balances: in small print or, if that is long, as a list."""
+    shown = (each for each in found if each.topic != f"lead {subject}" and f"all {each.topic}" not in covered)
+    unsaid = (each for each in shown if each.is_balance or each.topic not in covered)
+    said = list(_make_sentences(unsaid, subject))
     text = remark(lead_in, *said) if said else ""
     return text if size(text) <= _SMALL_PRINT else lines(lead_in, *bullets(said))
 

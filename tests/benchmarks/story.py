@@ -35,7 +35,7 @@ async def measure():
             await ratio(f"/roll {size}", 1.2, rolls(ours), rolls(theirs)),
             await ratio(f"/say {size}", 1.2, _speeches(ours), _speeches(theirs)),
             await ratio(
-                f"A page of Catch up {size} of 450 speeches",
+                f"A page of Catch up {size} of a few hundred speeches",
                 1.2,
                 await _catching_up(bot, ours),
                 await _catching_up(new_bot, theirs),
