@@ -1,7 +1,7 @@
 """All that the handler of a command or a control needs: read the campaign, change it, and answer."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
 from dataclasses import replace
 from types import EllipsisType
 from typing import Concatenate, ParamSpec, Protocol, TypeVar, cast
@@ -13,9 +13,9 @@ from bot.interactions.taps import Redraw, draw_again
 from bot.messaging import delivery, permissions, rooms
 from bot.messaging.responder import Responder
 from bot.storage import episode_records
-from bot.storage.channel_links import DiscordPlace, NoCampaign
+from bot.storage.channel_links import DiscordPlace
 from bot.storage.ledger import Ticket
-from bot.storage.store import Written
+from bot.storage.store import AbsentUnknown, Written
 from bot.ui.controls import Control
 from bot.ui.post import Edit, Post
 from bot.upkeep.services import Services
@@ -26,7 +26,6 @@ from engine.actions.visibility.audience import Readers, Viewer, filter_campaign,
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
 from engine.core.refusal import Refusal
-from engine.core.rooms import Privacy
 
 R = TypeVar("R")
 P = ParamSpec("P")
@@ -142,16 +141,14 @@ class Reply:
         self.read_secrets |= viewer is not channel and view != filter_campaign(whole, channel)
         return view
 
-    async def find_absent(self) -> tuple[str, ...]:
+    async def find_absent(self, whole: Campaign) -> tuple[str, ...]:
         """Finds the players and GMs who cannot see this channel. Only in an aside does it ask Discord."""
         where = self.place.readers
-        if where.absent is None and where.room and where.room.privacy is not Privacy.OPEN:
-            with suppress(NoCampaign):
-                whole = await self.store.whole(self.place)
-                others = {*whole.voters, *whole.gms} - {self.actor.id}
-                absent = await rooms.find_absent(self.interaction.guild, where.venue_in(whole), others)
-                place = replace(self.place, readers=replace(where, absent=absent))
-                self.ticket = replace(self.ticket, place=place)
+        if where.absent is None:
+            others = {*whole.voters, *whole.gms} - {self.actor.id}
+            absent = await rooms.find_absent(self.interaction.guild, where.venue_in(whole), others)
+            place = replace(self.place, readers=replace(where, absent=absent))
+            self.ticket = replace(self.ticket, place=place)
         return self.place.readers.absent or ()
 
     async def act(
@@ -186,9 +183,12 @@ class Reply:
         """
         if self.store.is_behind:
             self.responder.defer_now()
-        await self.find_absent()
         once = self.interaction.message.id if close and self.interaction.message else self.interaction.id
-        written = await write(replace(self.ticket, interaction=once))
+        try:
+            written = await write(replace(self.ticket, interaction=once))
+        except AbsentUnknown as aside:
+            await self.find_absent(aside.whole)
+            written = await write(replace(self.ticket, interaction=once))
         self.committed = True
         self._check_options(written.outcome.before)
         if dress:

@@ -62,6 +62,13 @@ class Written:
         return filter_campaign(self.outcome.campaign, viewer)
 
 
+class AbsentUnknown(Exception):
+    """Stops a change in an aside until Discord has been asked who cannot see it."""
+
+    def __init__(self, whole: Campaign) -> None:
+        self.whole = whole
+
+
 class Store:
     def __init__(self, database: Database) -> None:
         self.database, self._backlog = database, 0
@@ -114,7 +121,13 @@ class Store:
 
 
 def _load(db: Connection, ticket: Ticket) -> Loaded:
-    return state.load(db, ticket.place, lock=True, interaction=ticket.interaction)
+    loaded, where = (
+        state.load(db, ticket.place, lock=True, interaction=ticket.interaction),
+        ticket.place.readers,
+    )
+    if where.absent is None and where.venue_in(loaded.campaign).aside:
+        raise AbsentUnknown(loaded.campaign)
+    return loaded
 
 
 def _save(
@@ -170,7 +183,8 @@ def _list_updates(
     outdated = compute(lambda: live.find_outdated(before, whole, captioned), size)
     aside = ticket.place.readers.venue_in(after).aside
     room, updates = aside.id if aside else None, []
-    for update, posted in posted_messages.draw(db, whole, outdated, room):
+    older = [item for item in outdated if item < before.next_id]
+    for update, posted in posted_messages.draw(db, whole, older, room):
         item, place, was = update.item, ticket.place, outdated[update.item]
         if was and was.status and not (update.is_whole or item in captions):
             # It is gone, as with a deleted character. Its last drawing stays, less whom it waited for.
@@ -184,6 +198,10 @@ def _list_updates(
             posted = PostedMessage(place.guild, after.id, item, place.channel, ticket.tapped, aside=room)
             posted_messages.remember(db, posted)
         updates.append((live.add_news(update, was, captions.get(item)), posted))
+    # What this change has made has no message or earlier caption to look up.
+    for item in sorted(outdated.keys() - older):
+        update = live.compose_for_room(whole, item, [captions[item]] if item in captions else [], room)
+        updates.append((live.add_news(update, None, captions.get(item)), None))
     return updates
 
 
@@ -267,7 +285,7 @@ def delete_campaign(
     db: Connection, ticket: Ticket, require: Callable[[Campaign], None]
 ) -> tuple[Campaign, list[PostedMessage]]:
     """Deletes the campaign, and returns it as it was, with the messages of its open items."""
-    campaign = _load(db, ticket).campaign
+    campaign = state.load(db, ticket.place, lock=True, interaction=ticket.interaction).campaign
     require(campaign)
     waiting = posted_messages.find_waiting(db, campaign)
     erasing.delete_campaign(db, campaign.id)

@@ -35,7 +35,7 @@ async def measure():
             await ratio(f"/roll {size}", 1.2, rolls(ours), rolls(theirs)),
             await ratio(f"/say {size}", 1.2, _speeches(ours), _speeches(theirs)),
             await ratio(
-                f"A page of Catch up {size} of a few hundred speeches",
+                f"A page of Catch up {size} of 120 speeches",
                 1.2,
                 await _catching_up(bot, ours),
                 await _catching_up(new_bot, theirs),
@@ -75,8 +75,8 @@ async def _catching_up(bot, group):
 
 
 def _rewind(bot, reader):
-    """Puts a member's bookmark in the middle of the story."""
-    place = "SELECT id FROM passages ORDER BY id LIMIT 1 OFFSET (SELECT count(*) / 2 FROM passages)"
+    """Puts a member's bookmark 100 passages before the story's middle, so a short one too fills a stretch."""
+    place = "SELECT id FROM passages ORDER BY id LIMIT 1 OFFSET (SELECT count(*) / 2 - 100 FROM passages)"
     with closing(sqlite3.connect(bot.database)) as db, db:
         db.execute(f"UPDATE bookmarks SET passage = ({place}), shown = '[]' WHERE member = ?", (str(reader),))
 

@@ -73,3 +73,12 @@ async def test_a_typed_trigger_finds_the_latest_roll_in_one_load(table, costs):
     costs.clear()
     await table.ann.slash("use", what="Genius d8", choice="love")
     assert costs.count("load") == 1 and "Love d10 turns 2 into 9" in roll
+
+
+async def test_a_table_in_a_private_channel_loads_once(table, costs):
+    gm = table.gm.at(await table.new_private_channel(table.gm, table.ann))
+    await gm.slash("campaign start", name="Harvest Moon")
+    await gm.slash("lead create", name="Mara Voss")
+    costs.clear()
+    given = await gm.slash("plot give", points=1, lead="Mara")
+    assert given.public and costs == ["write", "load"]

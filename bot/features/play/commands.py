@@ -153,18 +153,18 @@ async def contest(
         limit: A Trait of yours to triple, for exploiting their Limit
         say: What your character says and does, shown with the result
     """
-    actor, absent = reply.actor, await reply.find_absent()
+    actor = reply.actor
     if dice is not None:
         request = RollRequest(dice, challenge, limit=limit)
 
         def rule(campaign: Campaign) -> Outcome[object]:
-            others = crowds.read_names(campaign, opponent, absent)
+            others = crowds.read_names(campaign, opponent, reply.place.readers.absent)
             return crowds.roll_against(campaign, actor, lead, others, stakes, request, reply.roll)
 
         await make_roll(reply, rule, say)
         return
     campaign = await reply.campaign(for_caller=True)
-    others = crowds.read_names(campaign, opponent, absent)
+    others = crowds.read_names(campaign, opponent, await reply.find_absent(campaign))
     if answering := crowds.find_showdown_to_answer(campaign, actor, lead, others):
         crowd, roller = answering
         draft = PoolDraft(Purpose.CROWD, roller, str(crowd.id))
@@ -198,10 +198,9 @@ async def call_test(
         label: What the Test is for
         extra: Dice to add to Trouble's for this roll, such as d8
     """
-    absent = await reply.find_absent()
 
     def rule(campaign: Campaign) -> Outcome[object]:
-        targets = crowds.read_names(campaign, target, absent)
+        targets = crowds.read_names(campaign, target, reply.place.readers.absent)
         return crowds.call_group_test(campaign, reply.actor, targets, reply.roll, vs, label, extra)
 
     await reply.change(rule, render_play)

@@ -27,7 +27,7 @@ _BETWEEN_NAMES = re.compile(r"[,;&+]|\band\b", re.IGNORECASE)
 _FINISHED_KEPT = 5
 
 
-def read_names(campaign: Campaign, typed: str, absent: Collection[str] = ()) -> list[str | int]:
+def read_names(campaign: Campaign, typed: str, absent: Collection[str] | None = None) -> list[str | int]:
     """Splits typed text such as "Mara, Theo and June" into names.
 
     "Everyone" gives the ids of the Leads who are not Stressed Out, and whose player is not `absent`.
@@ -35,7 +35,8 @@ def read_names(campaign: Campaign, typed: str, absent: Collection[str] = ()) -> 
     if names.find(campaign.leads, typed):
         return [typed]
     if names.simplify(typed) in (EVERYONE, "everybody", "all"):
-        standing = [lead for lead in campaign.cast if not (lead.stressed_out or lead.player in absent)]
+        present = (lead for lead in campaign.cast if lead.player not in (absent or ()))
+        standing = [lead for lead in present if not lead.stressed_out]
         if not standing:
             raise Refusal("There is no Lead who could roll. Name a character instead.")
         return [lead.id for lead in standing]

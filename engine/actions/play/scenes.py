@@ -59,10 +59,12 @@ def _begin_scene(campaign: Campaign, scene: Scene, venue: Venue) -> tuple[Campai
 
 def enter_scene(campaign: Campaign, where: Readers) -> Campaign:
     """Readies the scene where a command is given, so that all which its rule makes can belong to it."""
-    campaign, scene = open_scene(campaign, where.venue_in(campaign), where.name)
-    if where.absent is None or scene.venue.key is None:
+    venue = where.venue_in(campaign)
+    campaign, scene = open_scene(campaign, venue, where.name)
+    absent = where.absent if venue.aside else ()
+    if absent is None or absent == scene.absent:
         return campaign
-    return campaign.with_scene(replace(scene, absent=where.absent))
+    return campaign.with_scene(replace(scene, absent=absent))
 
 
 def leave_scene(before: Campaign, after: Campaign, where: Readers) -> Campaign:

@@ -298,3 +298,10 @@ async def test_erasing_finds_an_accented_name_in_undo_data_of_format_1(table):
     assert "Zoë" in (await table.rows())["ledger"][-1].undo
     await confirmed(table.ann, "forgetme", erase_leads=True)
     assert not any("Zoë" in (row.undo or "") for row in (await table.rows())["ledger"])
+
+
+async def test_a_campaign_can_be_deleted_from_an_aside(table):
+    await table.begin(leads=1)
+    gm = table.gm.at(await table.new_private_channel(table.gm))
+    await gm.click(await gm.slash("campaign delete"), "Confirm")
+    assert not (await table.rows())["campaigns"]

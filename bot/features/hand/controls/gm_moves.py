@@ -51,7 +51,7 @@ async def _test(move: Move) -> None:
     picked = move.choose("Who takes the Test?", [*everyone, *able, *several], missing)
     targets: Sequence[str | int] = move.choose_several(able) if picked == SEVERAL else [picked]
     if picked == _EVERYONE:
-        targets = crowds.read_names(campaign, crowds.EVERYONE, await reply.find_absent())
+        targets = crowds.read_names(campaign, crowds.EVERYONE, await reply.find_absent(campaign))
     options = [Option("Trouble", "0", f"Rolls {format_pool(campaign.trouble)}")]
     options += [Option(f"Trouble and a {die}", str(-die)) for die in Die]
     options += [Option(str(number), str(number)) for number in _NUMBERS_TO_BEAT]
