@@ -29,10 +29,11 @@ def record_contest_end(campaign: Campaign, contest: Contest) -> Campaign:
 
 
 def record_showdown_end(campaign: Campaign, crowd: Crowd) -> Campaign:
-    """Records a Showdown as the Contests that its winner won, one against each of the others."""
+    """Records a Showdown as the Contests that its winner won, first against those who gave in."""
     assert crowd.winner is not None
     winner = Contestant(crowd.winner.lead, crowd.winner.total or 0)
-    for each in crowd.entrants:
+    stressed_out = {lead.id for lead in campaign.leads if lead.stressed_out}
+    for each in sorted(crowd.entrants, key=lambda each: each.total is not None or each.lead in stressed_out):
         if each.lead != winner.lead:
             loser = Contestant(each.lead, each.total)
             last, other = (winner, loser) if each.total is None else (loser, winner)

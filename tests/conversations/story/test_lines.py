@@ -2,7 +2,7 @@
 
 import json
 
-from tests.conversations.story.telling import read_script, told
+from tests.conversations.story.telling import read_script, skip_charts, told
 from tests.support import asking
 
 
@@ -138,3 +138,16 @@ async def test_a_showdown_has_a_line_for_each_pairing_in_its_own_scene(table):
     assert [each.text for each in scene.passages] == [
         f"{name} gives in to Mara Voss, over “The key”" for name in ("Theo Park", "Iris Bell")
     ]
+
+
+async def test_those_who_give_in_to_a_showdown_come_before_its_winner(table):
+    await table.begin(3)
+    skip_charts(table)
+    table.script(9, 2)
+    showdown = await table.ann.slash("contest", opponent="Theo, Iris", dice="love")
+    await table.cal.click(showdown, "Give in")
+    await table.ben.slash("contest", opponent="everyone", dice="justice")
+    await table.ann.click(showdown, "Spare them")
+    gives_in, wins = "Iris Bell gives in to Mara Voss.", "Mara Voss wins against Theo Park."
+    assert await told(table) == [gives_in, wins]
+    assert f"- {gives_in}\n- {wins}" in await table.gm.slash("episode recap")
