@@ -13,6 +13,8 @@ from bot.interactions.taps import Tap, Unanswered
 from bot.messaging.delivery import FAILURES
 from bot.messaging.responder import read_control_id
 from bot.storage import uploads
+from bot.storage.database import Connection
+from bot.storage.ledger import Ticket
 from bot.ui.controls import LONGEST_ID, Control
 from bot.ui.post import Button, Edit, Form, FormField
 from bot.ui.questions import Cancel
@@ -39,9 +41,11 @@ async def download(reply: Reply, file: discord.Attachment) -> bytes:
         raise Refusal("I could not download that file from Discord. Please attach it again.") from None
 
 
-async def hold(reply: Reply, data: bytes) -> int:
-    """Keeps a file until its Confirm button is tapped, and gives its id."""
-    await reply.store.run(uploads.keep, reply.ticket, data)
+async def hold(
+    reply: Reply, data: bytes, keep: Callable[[Connection, Ticket, bytes], None] = uploads.keep
+) -> int:
+    """Stores data for a button, by default as a file, and sets the alarm that deletes it. Gives its id."""
+    await reply.store.run(keep, reply.ticket, data)
     await reply.services.retention.set_alarm(reply.place.guild)
     return reply.interaction.id
 
@@ -70,11 +74,8 @@ class ReopenForm(Control, verb="reopen"):
 async def keep_form(reply: Reply, form: Form, control: Control | str, typed: Mapping[str, str]) -> Button:
     """Stores a form with what was typed in it, and returns a button that reopens it, even after a restart."""
     fields = tuple(replace(each, default=typed.get(each.name, "")) for each in form.fields)
-    filled = replace(form, fields=fields)
-    data = json.dumps({**asdict(filled), "custom_id": str(control)}).encode()
-    await reply.store.run(uploads.keep_form, reply.ticket, data)
-    await reply.services.retention.set_alarm(reply.place.guild)
-    return Button("Edit and try again", ReopenForm(0, reply.interaction.id), "primary")
+    data = json.dumps({**asdict(replace(form, fields=fields)), "custom_id": str(control)}).encode()
+    return Button("Edit and try again", ReopenForm(0, await hold(reply, data, uploads.keep_form)), "primary")
 
 
 def note_opened(reply: Reply, control: str, form: Form) -> None:

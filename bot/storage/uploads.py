@@ -1,6 +1,5 @@
 """What a button needs and is too long for its id: a file to confirm, a refused form, or a roll's words."""
 
-import json
 from collections.abc import Callable
 from datetime import timedelta
 
@@ -28,26 +27,18 @@ def keep_form(connection: Connection, ticket: Ticket, data: bytes) -> None:
     _replace(connection, ticket, uploads.c.id < 0, id=-(ticket.interaction or 0), data=data)
 
 
-def keep_words(connection: Connection, ticket: Ticket, token: str, words: list[str]) -> None:
+def keep_words(connection: Connection, ticket: Ticket, data: bytes, token: str) -> None:
     """Stores the label and the speech of a roll that is being built."""
-    data = json.dumps(words).encode()
     _replace(connection, ticket, uploads.c.token == token, id=ticket.interaction, data=data, token=token)
 
 
-def fetch_words(connection: Connection, ticket: Ticket, token: str) -> list[str]:
-    data = connection.scalar(select(uploads.c.data).where(uploads.c.token == token, _match_member(ticket)))
-    if data is None:
-        raise Refusal("That roll has sat unfinished for over a week, so please start it again.")
-    return list(json.loads(data))
+def fetch_words(connection: Connection, ticket: Ticket, token: str) -> bytes:
+    gone = "That roll has sat unfinished for over a week, so please start it again."
+    return _fetch(connection, ticket, uploads.c.token == token, gone)
 
 
-def fetch(connection: Connection, ticket: Ticket, upload: int, gone: str = _GONE) -> bytes:
-    data: bytes | None = connection.scalar(
-        select(uploads.c.data).where(uploads.c.id == upload, _match_member(ticket))
-    )
-    if data is None:
-        raise Refusal(gone)
-    return data
+def fetch(connection: Connection, ticket: Ticket, upload: int) -> bytes:
+    return _fetch(connection, ticket, uploads.c.id == upload, _GONE)
 
 
 def fetch_latest(connection: Connection, ticket: Ticket) -> bytes:
@@ -57,7 +48,7 @@ def fetch_latest(connection: Connection, ticket: Ticket) -> bytes:
 
 def fetch_form(connection: Connection, ticket: Ticket, submission: int) -> bytes:
     gone = "I no longer have that text, as I keep only your latest, for a week. Please type it again."
-    return fetch(connection, ticket, -submission, gone)
+    return _fetch(connection, ticket, uploads.c.id == -submission, gone)
 
 
 def amend(connection: Connection, ticket: Ticket, upload: int, change: Callable[[bytes], bytes]) -> bytes:
@@ -77,6 +68,13 @@ def discard(connection: Connection, upload: int) -> bool:
 def use_up(connection: Connection, upload: int | None) -> None:
     if upload is not None and not discard(connection, upload):
         raise Refusal(_GONE)
+
+
+def _fetch(connection: Connection, ticket: Ticket, which: ColumnElement[bool], gone: str) -> bytes:
+    data: bytes | None = connection.scalar(select(uploads.c.data).where(which, _match_member(ticket)))
+    if data is None:
+        raise Refusal(gone)
+    return data
 
 
 def _match_member(ticket: Ticket) -> ColumnElement[bool]:

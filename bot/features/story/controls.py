@@ -16,7 +16,7 @@ from bot.features.story import views
 from bot.interactions.reply import Reply
 from bot.interactions.routing import handles
 from bot.interactions.taps import Tap, Unanswered
-from bot.interactions.uploads import download
+from bot.interactions.uploads import download, hold
 from bot.messaging import delivery, permissions
 from bot.storage import episode_records, portraits, posted_messages, story, uploads
 from bot.storage.store import Written, draw_live_message
@@ -48,11 +48,8 @@ async def speak(
     try:
         saved = await reply.act(tell_nothing, speeches.speak, lead, text, to, introducing=introducing)
     except speeches.Unmet as unmet:
-        held = json.dumps([unmet.lead.id, text, to]).encode()
-        await reply.store.run(uploads.keep_form, reply.ticket, held)
-        await reply.services.retention.set_alarm(reply.place.guild)
-        control = Introduce(reply.place.campaign or 0, reply.interaction.id)
-        await reply.send(views.ask_to_introduce(unmet.lead, control))
+        held = await hold(reply, json.dumps([unmet.lead.id, text, to]).encode(), uploads.keep_form)
+        await reply.send(views.ask_to_introduce(unmet.lead, Introduce(reply.place.campaign or 0, held)))
         return
     campaign, (speech,) = saved.after, saved.after.story
     sent: list[int] = []

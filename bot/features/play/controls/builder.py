@@ -1,6 +1,7 @@
 """Handling taps in the pool builder. The campaign does not change until the player rolls."""
 
 import asyncio
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -16,6 +17,7 @@ from bot.features.story.views import SAID_WITH_ROLL
 from bot.interactions.reply import Reply
 from bot.interactions.routing import handles
 from bot.interactions.taps import Stale, Tap
+from bot.interactions.uploads import hold
 from bot.storage import uploads
 from bot.ui.post import Edit, FormField, Post
 from engine.actions import access
@@ -60,15 +62,15 @@ async def open_builder(
 
 async def _keep_words(reply: Reply, draft: PoolDraft) -> None:
     if draft.token:
-        await reply.store.run(uploads.keep_words, reply.ticket, draft.token, [draft.label, draft.speech])
-        await reply.services.retention.set_alarm(reply.place.guild)
+        words = json.dumps([draft.label, draft.speech]).encode()
+        await hold(reply, words, partial(uploads.keep_words, token=draft.token))
 
 
 @handles(BuildPool)
 async def build(reply: Reply, tap: Tap[BuildPool]) -> None:
     (draft, token), action = PoolDraft.read(tap.control), tap.control.action
     if token:
-        label, speech = await reply.store.read(uploads.fetch_words, reply.ticket, token)
+        label, speech = json.loads(await reply.store.read(uploads.fetch_words, reply.ticket, token))
         draft = replace(draft, label=label, speech=speech)
 
     async def load() -> Building:
