@@ -414,14 +414,20 @@ async def test_a_move_that_falls_to_the_gm_in_a_private_thread_is_in_their_hand(
     assert str(table.cal.id) not in hand.text
 
 
-@pytest.mark.parametrize("shared_first", [False, True])
-async def test_undoing_a_scene_joins_its_words_to_the_aside_before_unless_that_is_shared(table, shared_first):
-    await table.begin(leads=1)
+async def begin_a_second_scene(table):
+    """Plays one scene of an aside with Ann, and begins another. Gives the GM, who is there."""
+    await table.begin(leads=2)
     skip_charts(table)
     gm = table.gm.at(await make_room(table, "channel", table.ann))
     await gm.slash("scene", title="The plot")
     await gm.slash("say", text="Before the slip")
-    await gm.slash("scene", title="A slip")
+    await gm.slash("scene", title="The traitor")
+    return gm
+
+
+@pytest.mark.parametrize("shared_first", [False, True])
+async def test_undoing_a_scene_joins_its_words_to_the_aside_before_unless_that_is_shared(table, shared_first):
+    gm = await begin_a_second_scene(table)
     await gm.slash("say", text="After the slip")
     if shared_first:
         await gm.click(await gm.move(SHARE, "The plot"), "Confirm")
@@ -436,12 +442,7 @@ async def test_undoing_a_scene_joins_its_words_to_the_aside_before_unless_that_i
 
 async def slip_into_a_scene(table):
     """Plays two scenes of an aside, and undoes the start of the second. Gives the GM, who is there."""
-    await table.begin(leads=2)
-    skip_charts(table)
-    gm = table.gm.at(await make_room(table, "channel", table.ann))
-    await gm.slash("scene", title="The plot")
-    await gm.slash("say", text="Before the slip")
-    await gm.slash("scene", title="The traitor")
+    gm = await begin_a_second_scene(table)
     start = (await table.rows())["ledger"][-1].number
     await table.ann.at(gm.channel).slash("roll", dice="d6", label="A leap")
     await table.ann.at(gm.channel).slash("drive challenge", drive="Love")
