@@ -8,7 +8,7 @@ from bot.announcing import differences, live
 from bot.announcing.differences import Difference
 from bot.announcing.live import Caption
 from bot.ui.post import News, Post
-from bot.ui.text import add_stop, attach, bold, lines, plain
+from bot.ui.text import add_stop, bold, lines, plain
 from engine.actions.outcome import Outcome
 from engine.actions.visibility import audience
 from engine.actions.visibility.audience import ANYONE, Readers, Viewer
@@ -110,11 +110,12 @@ def _word_for(
     captions = {each.item: each for make in live.CAPTIONERS for each in make(outcome)}
     unseen = outcome.before.waiting - seen.before.waiting
     ended = [each for each in captions.values() if each.item not in unseen]
-    said, history = lines(news.post.text, *(each.words for each in ended)), news.working or news.post.text
-    post = replace(news.post, text=lines(attach(said, brief), news.tail))
+    said = lines(news.post.text, news.small_print)
+    history = news.working or said
+    post = replace(news.post, text=lines(said, *(each.words for each in ended), brief, news.tail))
     if news.item:
         own = captions.get(news.item, Caption(news.item, news.heading))
-        own = replace(own, line=attach(news.post.text, brief), words=own.words or news.post.text)
+        own = replace(own, line=lines(said, brief), words=own.words or news.post.text)
         captions[news.item] = own
         if in_private or not (history or ended):
             whole = live.compose(seen.campaign, news.item, [own])

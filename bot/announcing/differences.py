@@ -30,7 +30,7 @@ _NAMED_TOGETHER = 12
 
 
 class Verb(Enum):
-    """What a Lead does, as it is said of `one` and of `many`. `joiner` lists several things under it."""
+    """What a Lead does, as it is said of `one` and of `many`. `conjunction` lists several things."""
 
     NO_LONGER = "is no longer {}", "are no longer {}", "or"
     NOW_HAS = "now has {}", "now have {} each", "and"
@@ -40,8 +40,8 @@ class Verb(Enum):
     HAS = "has {}", "have {}", ""
     CAN = "can {}", "can {}", ""
 
-    def __init__(self, one: str, many: str, joiner: str) -> None:
-        self.one, self.many, self.joiner = one, many, joiner
+    def __init__(self, one: str, many: str, conjunction: str) -> None:
+        self.one, self.many, self.conjunction = one, many, conjunction
 
 
 class Phrase(NamedTuple):
@@ -100,7 +100,7 @@ def find_differences(before: Campaign, after: Campaign) -> list[Difference]:
     sheets = find_sheet_differences(before, after)
     if before.settings.heart_points is not after.settings.heart_points:
         # The new rule says which kind of point is gone.
-        sheets = (each for each in sheets if _get_verb(each.words) is not Verb.OUT_OF)
+        sheets = (each for each in sheets if (each.topic, _get_verb(each.words)) != ("points", Verb.OUT_OF))
     first = (*_compare_settings(before.settings, after.settings), *_compare_story(before, after))
     return [*first, *sheets, *_compare_table(before, after)]
 
@@ -175,11 +175,11 @@ def _get_verb(words: Words) -> Verb | None:
 
 def _merge_phrases(done: Sequence[Words]) -> Iterator[Difference]:
     """Puts all that a Lead no longer is into one phrase, and all their points into another, at the end."""
-    merging = [verb for verb in Verb if verb.joiner]
+    merging = [verb for verb in Verb if verb.conjunction]
     yield from (_does(each) for each in done if _get_verb(each) not in merging)
     for verb in merging:
         if alike := sorted(each.rest for each in done if isinstance(each, Phrase) and each.verb is verb):
-            yield _does(Phrase(verb, names.join(alike, verb.joiner)))
+            yield _does(Phrase(verb, names.join(alike, verb.conjunction)))
 
 
 def _pair_up(found: Iterable[Difference]) -> Iterator[tuple[Difference, Difference | None]]:
@@ -254,7 +254,7 @@ def _compare_table(before: Campaign, after: Campaign) -> Iterator[Difference]:
     # A pool that closes is shared out, so its being empty is no news.
     kinds = (each for each in Currency if after.pool[each] or after.pool_open >= before.pool_open)
     if moved := [each for each in kinds if before.pool[each] != after.pool[each]]:
-        counts = ([_count_points(c.pool[kind], kind.label[:-1]) for kind in moved] for c in (before, after))
+        counts = ([_count_points(c.pool[kind], kind.unit) for kind in moved] for c in (before, after))
         was, now = map(names.join, counts)
         full = f"The Wild Pool goes from {was} to {now}" if before.pool_open else ""
         yield Difference(f"The Wild Pool now holds {now}", full, "pool", is_balance=True)
@@ -291,7 +291,7 @@ def _compare_leads(was: Lead, now: Lead, stresses: Mapping[str, str]) -> Iterato
     yield from _compare_pools("Growth Pool", was.growth, now.growth, "growth")
     yield from _compare_points("Plot Point", was.plot, now.plot, "plot")
     for currency in Currency:
-        yield from _compare_points(currency.label[:-1], was.purse[currency], now.purse[currency], "points")
+        yield from _compare_points(currency.unit, was.purse[currency], now.purse[currency], "points")
     # A helper's new name is no change to their aid.
     if [(each.sides, each.value) for each in was.aid] != [(each.sides, each.value) for each in now.aid]:
         gone = f"no longer has aid from {plain(names.join([each.source for each in was.aid]))}"
@@ -347,8 +347,8 @@ def _compare_stress(was: Lead, now: Lead, former: Mapping[str, str]) -> Iterator
 def _compare_traits(
     was: Sequence[Trait], now: Sequence[Trait], stresses: tuple[str, ...]
 ) -> Iterator[Difference]:
-    old, names = {trait.name: trait for trait in was}, {trait.name for trait in now}
-    gone = [trait for trait in was if trait.name not in names]
+    old, kept = {trait.name: trait for trait in was}, {trait.name for trait in now}
+    gone = [trait for trait in was if trait.name not in kept]
     for trait in now:
         former = old.get(trait.name) or next((each for each in gone if each.id == trait.id), None)
         if former is None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
-from bot.ui.text import format_count, plain, quote
+from bot.ui.text import capitalise, format_count, plain, quote
 from engine.campaign.lead import Lead
 from engine.campaign.scene import Deed, Did
 from engine.campaign.settings import Settings
@@ -171,8 +171,8 @@ def describe_clause(clause: Clause) -> str:
     }[clause.word]
 
 
-def describe_deed(lead: Lead, deed: Deed, escaped: Callable[[str], str] = str) -> str:
-    """Describes a Lead's deed in a sentence. `escaped` is the function that escapes users' text in it."""
+def describe_deed(lead: Lead, deed: Deed, escaped: Callable[[str], str] = str, *, named: bool = False) -> str:
+    """Describes a Lead's deed, after their name if `named` is set. `escaped` escapes users' text in it."""
     name, opponent = escaped(deed.trait), escaped(deed.opponent)
     trait = next((each for each in lead.traits if deed.is_about(each)), None)
     what = f"the Relationship with {name}" if trait and trait.kind is Kind.RELATIONSHIP else name
@@ -182,22 +182,23 @@ def describe_deed(lead: Lead, deed: Deed, escaped: Callable[[str], str] = str) -
     statement = deed.statement_after or (trait.text if trait else "")
     buys_advance = any(one is deed and then.did is Did.GAINED for one, then in pairwise(lead.deeds))
     stakes = f": “{escaped(deed.stakes)}”" if deed.stakes else ""
-    return {
-        Did.CHALLENGED: f"Challenged {what}, which {'shuts down' if is_out else f'drops to {deed.after}'}",
-        Did.REWROTE: f"Rewrote {what}, which is back at {deed.after}"
+    words = {
+        Did.CHALLENGED: f"challenged {what}, which {'shuts down' if is_out else f'drops to {deed.after}'}",
+        Did.REWROTE: f"rewrote {what}, which is back at {deed.after}"
         + (f": “{escaped(statement)}”" if statement else ""),
-        Did.LEFT: f"Stood by the statement, so {what} {left}",
-        Did.RAISED: f"Raised {moved} in exchange",
-        Did.GAINED: f"Stepped up {moved}" if deed.before else f"Gained {what} at {deed.after}",
-        Did.MISSED: f"Failed the roll for {what} at {deed.after}",
-        Did.STEPPED_BACK: f"Stepped back {moved}{', to advance anyway' * buys_advance}",
-        Did.BOUGHT_EFFECT: f"Bought a Special Effect for {name}",
-        Did.COMPLICATED: f"Took on a Complication: {name} {deed.after}",
-        Did.WON: f"Won a Contest with {opponent}{stakes}",
-        Did.LOST: f"Lost a Contest with {opponent}{stakes}",
-        Did.GAVE_IN: f"Gave in to {opponent}{stakes}",
-        Did.HALTED: f"Was interrupted in a Contest with {opponent}{stakes}",
+        Did.LEFT: f"stood by the statement, so {what} {left}",
+        Did.RAISED: f"raised {moved} in exchange",
+        Did.GAINED: f"stepped up {moved}" if deed.before else f"gained {what} at {deed.after}",
+        Did.MISSED: f"failed the roll for {what} at {deed.after}",
+        Did.STEPPED_BACK: f"stepped back {moved}{', to advance anyway' * buys_advance}",
+        Did.BOUGHT_EFFECT: f"bought a Special Effect for {name}",
+        Did.COMPLICATED: f"took on a Complication: {name} {deed.after}",
+        Did.WON: f"won a Contest with {opponent}{stakes}",
+        Did.LOST: f"lost a Contest with {opponent}{stakes}",
+        Did.GAVE_IN: f"gave in to {opponent}{stakes}",
+        Did.HALTED: f"was interrupted in a Contest with {opponent}{stakes}",
     }[deed.did]
+    return f"{escaped(lead.name)} {words}" if named else capitalise(words)
 
 
 def format_balance(was: int, now: int) -> str:

@@ -6,12 +6,13 @@ drawn afresh from that item and the captions that the history's standing entries
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from bot.ui.post import LiveMessage
-from bot.ui.text import CONTENT, SMALL, cut, lines, run_on, size
+from bot.ui.text import CONTENT, cut, lines, size
 from engine.actions.outcome import Outcome
 from engine.actions.visibility.audience import ANYONE, Viewer, filter_campaign, make_room_viewer
-from engine.campaign.state import Campaign, by_id, diff_by_id
+from engine.campaign.state import Campaign, Item, by_id, diff_by_id
 
 UNDONE = "-# This has been undone."
 
@@ -135,25 +136,31 @@ def compose_for_room(
     whole: Campaign, item: int, captions: Sequence[Caption], aside: int | None, *, ending: bool = False
 ) -> Update:
     """Draws an item's message for its readers: the table, and those in the room with the id `aside`."""
-    own = whole.find_item(next((each.id for each in whole.contests if each.turn == item), item))
+    own = _find_item(whole, item)
     rooms = {aside, own.venue.aside.id if own and own.venue.aside else None}
     seen = filter_campaign(whole, Viewer(sees=lambda room: room.id in rooms))
     return replace(compose(seen, item, captions, ending=ending), aside=next(filter(None, rooms), None))
+
+
+def _find_item(campaign: Campaign, item: int) -> Item | None:
+    return campaign.find_item(next((each.id for each in campaign.contests if each.turn == item), item))
 
 
 def find_outdated(
     before: Campaign, after: Campaign, captioned: Collection[int]
 ) -> dict[int, LiveMessage | None]:
     """Finds the items whose messages a change outdates, each with how it was drawn before."""
-    was, now = (filter_campaign(each, ANYONE) for each in (before, after))
-    items = sorted({*list_live_items(was), *list_live_items(now), *captioned})
-    drawings = {item: draw_item(was, item) for item in items}
-    outdated = {item for item in items if item in captioned or drawings[item] != draw_item(now, item)}
-    # A room that has not met a hidden Feature may see a change where those who have met it see none.
-    for room in {each.venue.aside for each in after.items} if after.introduced_in else ():
-        was, now = (filter_campaign(each, make_room_viewer(room)) for each in (before, after))
-        outdated.update(item for item in items if draw_item(was, item) != draw_item(now, item))
-    return {item: drawings[item] for item in items if item in outdated}
+    old, new = (filter_campaign(each, ANYONE) for each in (before, after))
+    items = sorted({*list_live_items(old), *list_live_items(new), *captioned})
+    was, now = _draw_each(before, old, items), _draw_each(after, new, items)
+    return {item: was[item] for item in items if item in captioned or was[item] != now[item]}
+
+
+def _draw_each(whole: Campaign, seen: Campaign, items: Iterable[int]) -> dict[int, LiveMessage | None]:
+    """Draws items as `seen` from anywhere or, once rooms know different Features, each for its own room."""
+    filter_for = cache(lambda room: filter_campaign(whole, make_room_viewer(room)))
+    found = ((item, _find_item(whole, item) if whole.introduced_in else None) for item in items)
+    return {item: draw_item(filter_for(own.venue.aside) if own else seen, item) for item, own in found}
 
 
 def add_news(update: Update, was: LiveMessage | None, caption: Caption | None) -> Update:
@@ -163,13 +170,11 @@ def add_news(update: Update, was: LiveMessage | None, caption: Caption | None) -
     turned = was is not None and now.verdict is not None and was.verdict != now.verdict
     changed = was is not None and now.result != was.result
     # A message that can no longer be drawn whole does not show its new line, so the news must.
-    words = ""
-    if caption:
-        words = caption.words.partition(f"\n{SMALL}")[0] if update.is_whole else caption.line
+    words = "" if caption is None else caption.words if update.is_whole else caption.line
     return replace(
         update,
         is_new=was is None,
-        news=run_on(words, now.result) if turned or (caption and changed) else words,
+        news=f"{words} {now.result}".strip() if turned or (caption and changed) else words,
         urgent=turned or bool(caption and caption.asker) or (was is None and bool(now.pings)),
         asker=(caption.asker if caption else None) or (now.asker if turned else None),
         called=tuple(member for member in now.pings if member not in asked),

@@ -8,6 +8,7 @@ from sqlalchemy import exc
 
 BUSY = "is busy"
 FULL = "is full"
+FULL_OR_FAILING = "is full, or its disk is failing"
 READ_ONLY = "is read-only"
 DAMAGED = "is damaged"
 UNREACHABLE = "cannot be reached"
@@ -19,7 +20,7 @@ _SQLITE = {
     sqlite3.SQLITE_PROTOCOL: BUSY,
     sqlite3.SQLITE_FULL: FULL,
     # A quota or a limit on file size is reported this way.
-    sqlite3.SQLITE_IOERR_WRITE: "is full, or its disk is failing",
+    sqlite3.SQLITE_IOERR_WRITE: FULL_OR_FAILING,
     sqlite3.SQLITE_IOERR: DISK_FAULT,
     sqlite3.SQLITE_READONLY: READ_ONLY,
     sqlite3.SQLITE_CANTOPEN: "cannot be opened",

@@ -111,11 +111,11 @@ class Post:
 class News:
     """The announcement of a change, and what the history records of it.
 
-    `post` comes first, then the list of differences, then `tail`, which the history does not keep.
+    `post` comes first, then `small_print`, the list of differences, and `tail`, which the history leaves out.
     `about` is the id of the Lead that the text names, so that the differences need not name them again.
     `covers` are the `Difference` topics that the text already states, and `lead_in` introduces the others.
     `item` is the id of the item whose live message shows the change. The post's text is then a line on that
-    message, and `heading`, if given, heads it from now on.
+    message, and any pointer to it repeats that text alone. `heading`, if given, heads it from now on.
     If `quiet` is set, only the history is told, and the handler must answer.
     If `is_stand_in` is set and the differences are few, the first of them is said in place of the text.
     If `restores` is set, the differences are worded as things put back.
@@ -132,6 +132,7 @@ class News:
     item: int | None = None
     heading: str = ""
     quiet: bool = False
+    small_print: str = ""
     working: str = ""
     is_stand_in: bool = False
     lead_in: str = ""

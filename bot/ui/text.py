@@ -13,7 +13,6 @@ LAYOUT = 4000
 PAGE = 1850
 _SHORT = 100
 MENTIONS = 30
-SMALL = "-# "
 
 # An underscore inside a word can never close italics, so names such as vote_hours are left readable.
 _MARKUP = re.compile(r"[\\*~|`\[\]<]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|:(?=//)|^[#>+-]")
@@ -66,7 +65,12 @@ def lines(*each: str | None) -> str:
 def small(*each: str) -> str:
     """Makes one line of small print, or nothing if all the parts are empty."""
     parts = " · ".join(filter(None, each))
-    return parts and f"{SMALL}{parts}"
+    return parts and f"-# {parts}"
+
+
+def capitalise(text: str) -> str:
+    """Begins text with a capital. Unlike `str.capitalize`, it leaves the rest alone."""
+    return text[:1].upper() + text[1:]
 
 
 def add_stop(sentence: str) -> str:
@@ -76,19 +80,6 @@ def add_stop(sentence: str) -> str:
 def remark(*sentences: str) -> str:
     """Makes one line of small print from sentences, adding their full stops."""
     return small(" ".join(add_stop(each) for each in sentences if each))
-
-
-def attach(text: str, more: str) -> str:
-    """Appends lines to a text. Small print carries on from a sentence in small print, on the same line."""
-    if more.startswith(SMALL) and text.rpartition("\n")[2].startswith(SMALL) and text.endswith("."):
-        return f"{text} {more.removeprefix(SMALL)}"
-    return lines(text, more)
-
-
-def run_on(text: str, more: str) -> str:
-    """Adds a sentence to a text: on its last line, unless that is small print or has no full stop."""
-    is_apart = text.rpartition("\n")[2].startswith(SMALL) or not text.endswith((".", "!", "?"))
-    return lines(text, more) if is_apart else f"{text} {more}".strip()
 
 
 def bullets(each: Iterable[str]) -> list[str]:
@@ -104,6 +95,13 @@ def cut(text: str, longest: int) -> str:
     if size(text) <= longest:
         return text
     return _take_start(text, longest - 1).rstrip("\\") + "…"
+
+
+def excerpt(text: str, longest: int, most_lines: int | None = None, more: str = "") -> str:
+    """Gives as many of a text's first lines as fit, and then the line `more` if that is not all of it."""
+    first, *rest = text.split("\n")[:most_lines]
+    start = split_pages("\n".join([cut(first, longest), *rest]), longest)[0]
+    return start if start == text else lines(start, more)
 
 
 def split_pages(text: str, longest: int = PAGE) -> list[str]:

@@ -19,7 +19,7 @@ from bot.storage.posted_messages import PostedMessage
 from bot.storage.store import Store, Written, draw_live_message
 from bot.ui.controls import make_letter_token
 from bot.ui.post import Edit, Post
-from bot.ui.text import CONTENT, MENTIONS, cut, lines, mention, run_on
+from bot.ui.text import CONTENT, MENTIONS, cut, lines, mention
 from bot.upkeep.scheduler import RETRY, Scheduler
 from engine.actions.access import is_in_scene
 
@@ -190,7 +190,7 @@ class LiveMessages:
         link = f"[Go to it](<{posted.link}>)" if posted.message else ""
         sent = None
         if called or is_needed:
-            text = " ".join(filter(None, (asker and f"{mention(asker)}:", run_on(news, call), link)))
+            text = " ".join(filter(None, (asker and f"{mention(asker)}:", news, call, link)))
             pings = (*called, *filter(None, [asker]))[:MENTIONS]
             sent = await self._send(job, posted, Post(text, pings=pings), channel)
             # Posting wakes an archived thread, in which nothing could be edited.

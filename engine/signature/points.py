@@ -25,11 +25,15 @@ class Currency(StrEnum):
     HEART = "heart"
 
     @property
+    def unit(self) -> str:
+        return f"{self.value.capitalize()} Point"
+
+    @property
     def label(self) -> str:
-        return f"{self.value.capitalize()} Points"
+        return f"{self.unit}s"
 
     def amount(self, points: int) -> str:
-        return f"{points} {self.label[:-1] if points == 1 else self.label}"
+        return f"{points} {self.unit if points == 1 else self.label}"
 
 
 @dataclass(frozen=True, slots=True)

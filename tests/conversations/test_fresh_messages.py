@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.announcing import live
 from tests.conversations.contests.test_contest import opened
 from tests.conversations.crowds.test_showdowns import open_showdown
 from tests.conversations.scenes.test_asides import make_room
@@ -144,3 +145,16 @@ async def test_a_contest_offers_aid_once_its_own_readers_know_of_a_third_charact
     turn = await table.ben.slash("contest", opponent="Mara", dice="d6")
     await table.ann.slash("lead create", name="Kit")
     assert "Aid" in turn.buttons and await check_live_messages(table)
+
+
+async def test_a_change_compares_each_item_once_however_many_rooms_there_are(table, monkeypatch):
+    await table.begin(leads=2)
+    await table.gm.slash("lead create", name="Vesper", hidden=True)
+    for kind in ("channel", "private thread"):
+        await table.gm.at(await make_room(table, kind)).slash("roll", lead="Vesper", dice="d6")
+    await table.ben.slash("contest", opponent="Mara", dice="d6")
+    campaign, drawn = await table.campaign(), []
+    assert campaign.introduced_in
+    monkeypatch.setattr(live, "draw_item", lambda _campaign, item: drawn.append(item))
+    assert not live.find_outdated(campaign, campaign, ())
+    assert drawn.count(campaign.contests[0].turn) == 2, "Once as it was, and once as it is."

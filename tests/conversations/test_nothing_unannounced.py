@@ -10,6 +10,8 @@ from dataclasses import replace
 
 import pytest
 
+from bot.announcing.differences import list_differences
+from engine.signature.points import HeartPoints
 from tests.conversations.visibility.test_random_leaks import OFTEN, Game
 
 GAMES, STEPS = int(os.environ.get("TOLD_GAMES", "2")), int(os.environ.get("TOLD_STEPS", "150"))
@@ -131,3 +133,11 @@ async def test_using_an_extra_gained_for_the_scene_is_not_announced_as_losing_it
     assert "can use Sal 2d6 for this scene" in await table.ann.slash("use", what="Genius d4", choice="Sal")
     roll = await table.ann.slash("roll", dice="love, sal")
     assert "one use of Sal left" in roll and "no longer" not in roll
+
+
+async def test_a_new_rule_for_heart_points_does_not_excuse_a_loss_of_plot_points(table):
+    await table.begin(leads=1)
+    before = await table.campaign()
+    settings = replace(before.settings, heart_points=HeartPoints.INSTEAD)
+    after = replace(before, settings=settings, leads=(replace(before.leads[0], plot=0),))
+    assert "- Mara Voss goes from 3 Plot Points to none" in list_differences(before, after)

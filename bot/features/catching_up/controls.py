@@ -23,10 +23,11 @@ from engine.core.rooms import Privacy
 
 
 async def count_unread(reply: Reply, campaign: Campaign) -> str:
-    """Says how many passages the member has missed, as "12" or "100+". Empty if there are none."""
+    """Says what the member has missed, as "1 new post" or "100+ new posts". Empty if nothing."""
     with suppress(Refusal):
         stretch, unread = await _read_unread(reply, campaign, brief=True)
-        return _format_count(stretch, len(unread) + stretch.uncopied)
+        if count := len(unread) + stretch.uncopied:
+            return f"{_format_count(stretch, count)} new post{'s' * (count > 1 or stretch.is_full)}"
     return ""
 
 

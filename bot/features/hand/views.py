@@ -167,7 +167,7 @@ def render_hand(
     text = lines(
         f"### {plain(lead.name)}{' (hidden)' if lead.hidden else ''}" if lead else "### The GM's moves",
         f"-# {format_episode_title(campaign)}{scene}",
-        f"Tap **Catch up** to read {unread} new post{'s' * (unread != '1')}." if unread else "",
+        f"Tap **Catch up** to read {unread}." if unread else "",
         " · ".join(list_holdings(campaign, lead)) if lead else "",
         f"Trouble: {format_pool(campaign.trouble)}" if settings.smallville else "",
         describe_pool(campaign) if settings.signature and campaign.pool_open else "",

@@ -94,7 +94,7 @@ async def make_history_file(reply: Reply, lead: int) -> Post:
         ledger.read_visible, campaign, reply.viewer, lead or None, _MOST_IN_A_FILE
     )
     named = await asyncio.to_thread(say.list_members_named, campaign, entries)
-    known = say.Names(await fetch_member_names(reply, named), list_channel_names(reply))
+    known = await fetch_member_names(reply, named) | list_channel_names(reply)
     largest = reply.interaction.filesize_limit
     return await asyncio.to_thread(say.render_file, campaign, lead, entries[::-1], largest, known)
 

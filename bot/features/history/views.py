@@ -4,7 +4,6 @@ import gzip
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from bot.features.ids import ConfirmRedo, ConfirmUndo, HistoryFile, HistoryPage
@@ -15,6 +14,7 @@ from bot.ui.text import (
     PAGE,
     bold,
     cut,
+    excerpt,
     format_count,
     format_time,
     lines,
@@ -22,7 +22,6 @@ from bot.ui.text import (
     mention,
     plain,
     size,
-    split_pages,
     strip_markup,
 )
 from engine.actions.outcome import Outcome
@@ -59,18 +58,10 @@ def _describe_die(die: Fairness) -> str:
 # The history, as pages and as a file.
 
 PER_PAGE = 8
-_ENTRY = 900
+_ENTRY, _QUOTED = 900, 400
 _GZIP_OVER = 4 * 1024 * 1024
 _MOMENT = re.compile(r"(?<!\\)<t:(\d+):\w>")
 _MENTION = re.compile(r"(?<!\\)<([@#])([0-9]+)>")
-
-
-@dataclass(frozen=True, slots=True)
-class Names:
-    """Members' and channels' names by id, for a file, where a mention would show as a number."""
-
-    members: Mapping[str, str]
-    channels: Mapping[str, str]
 
 
 def render_page(
@@ -82,7 +73,7 @@ def render_page(
     """
     shown: list[LedgerEntry] = []
     for entry in entries[:PER_PAGE]:
-        if size(lines(*map(_format_entry, (*shown, entry)))) > PAGE - 200:
+        if size("\n\n".join(map(_format_entry, (*shown, entry)))) > PAGE - 200:
             break
         shown.append(entry)
     subject = bold(_name_subject(campaign, lead))
@@ -96,7 +87,7 @@ def render_page(
     if has_older:
         buttons.append(Button("Older", HistoryPage(campaign.id, lead, shown[-1].number - 1, older=True)))
     buttons.append(Button("Whole history as a file", HistoryFile(campaign.id, lead)))
-    text = lines(f"History of {subject}, newest first", *map(_format_entry, shown))
+    text = "\n\n".join([f"History of {subject}, newest first", *map(_format_entry, shown)])
     return Post(text, (tuple(buttons),), private=True)
 
 
@@ -108,11 +99,12 @@ def list_members_named(campaign: Campaign, entries: Sequence[LedgerEntry]) -> li
 
 
 def render_file(
-    campaign: Campaign, lead: int, entries: Sequence[LedgerEntry], largest: int, known: Names
+    campaign: Campaign, lead: int, entries: Sequence[LedgerEntry], largest: int, known: Mapping[str, str]
 ) -> Post:
     """Writes the history as a text file, oldest first, in at most `largest` bytes.
 
     A large file is gzipped. If it is still too large, the oldest entries are left out.
+    `known` are members' and channels' names by id, since in a file a mention would show as a number.
     """
     subject = _name_subject(campaign, lead)
     head = lines(
@@ -133,9 +125,7 @@ def render_file(
 
 def _format_entry(entry: LedgerEntry) -> str:
     head = f"**#{entry.number}** {format_time(entry.at, 'f')}{_credit(entry)}"
-    body = lines(*(f"> {line.removeprefix('### ').removeprefix('> ')}" for line in entry.summary.split("\n")))
-    first, *rest = split_pages(body, _ENTRY)
-    return lines(head, first, "> … The file has the rest." if rest else "")
+    return lines(head, excerpt(entry.summary, _ENTRY, more="… The file has the rest."))
 
 
 def _credit(entry: LedgerEntry) -> str:
@@ -151,16 +141,17 @@ def _format_date(at: datetime) -> str:
     return f"{at:%Y-%m-%d %H:%M} UTC"
 
 
-def _strip_for_file(campaign: Campaign, known: Names, text: str) -> str:
+def _strip_for_file(campaign: Campaign, known: Mapping[str, str], text: str) -> str:
     """Removes markup, and turns mentions into names. A member with no known name goes by their role."""
     parts = {lead.player: f"{lead.name}'s player" for lead in campaign.leads if lead.player}
-    members = {**parts, **dict.fromkeys(campaign.gms, "A GM"), **known.members}
+    members = {**parts, **dict.fromkeys(campaign.gms, "A GM")}
 
     def name(found: re.Match[str]) -> str:
         sign, number = found.groups()
         if sign == "#":
-            return plain(f"#{known.channels[number]}") if number in known.channels else "a channel"
-        return re.sub(r"[\\*]", r"\\\g<0>", members.setdefault(number, f"Member {len(members) + 1}"))
+            return plain(f"#{known[number]}") if number in known else "a channel"
+        member = known.get(number) or members.setdefault(number, f"Member {len(members) + 1}")
+        return re.sub(r"[\\*]", r"\\\g<0>", member)
 
     return strip_markup(_MENTION.sub(name, text))
 
@@ -171,24 +162,19 @@ def _name_subject(campaign: Campaign, lead: int) -> str:
 
 # Undo and redo: the question beforehand, and the announcement.
 
-_DETAILS = 4
-
 
 def render_refusal(why: RefusedChange, entries: Iterable[LedgerEntry]) -> Post:
-    quoted = (f"> #{entry.number}: {_format_first_line(entry)}" for entry in entries)
-    return Post(lines(plain(str(why)), *quoted), private=True)
+    return Post(lines(plain(str(why)), *map(_cite, entries)), private=True)
 
 
 def ask_first(campaign: Campaign, entries: Mapping[int, LedgerEntry], why: AskFirst) -> Post:
     entry, undone = entries[why.change.number], why.change.undone
-    # An entry's first line may say only that a sheet changed, so its first few bullet points follow.
-    details = [f"> {cut(line, 150)}" for line in entry.summary.splitlines()[1:] if line.startswith("- ")]
+    # An entry's first line may say only that a sheet changed, so a few more follow.
+    start = excerpt(entry.summary, _ENTRY, most_lines=5, more="…")
     by = f" by {mention(entry.actor)}" if entry.actor else ""
     question = lines(
         f"{'Redo' if undone else 'Undo'} this change{by} (#{entry.number} in the history)?",
-        f"> {_format_first_line(entry)}",
-        *details[:_DETAILS],
-        "> …" if details[_DETAILS:] else "",
+        *(f"> {line}" for line in start.split("\n")),
         *_word_doubts(entries, why),
     )
     return ask_to_confirm(question, (ConfirmRedo if undone else ConfirmUndo)(campaign.id, entry.number))
@@ -196,7 +182,7 @@ def ask_first(campaign: Campaign, entries: Mapping[int, LedgerEntry], why: AskFi
 
 def _word_doubts(entries: Mapping[int, LedgerEntry], why: AskFirst) -> Iterator[str]:
     def cite(number: int) -> str:
-        return f"\n> #{number}: {_format_first_line(entries[number], 150)}"
+        return f"\n{_cite(entries[number], 150)}"
 
     if undone := why.change.undone:
         yield f"It was {mention(undone.actor)} who undid it, so you may want to ask them first."
@@ -228,14 +214,12 @@ def render_undo(outcome: Outcome[LedgerEntry], member: str, change: UndoableEntr
     swapped = bool(was - now and now - was)
     text = lines(
         f"{mention(member)} {verb} this change (#{entry.number} in the history):",
-        f"> {_format_first_line(entry)}",
+        f"> {excerpt(entry.summary, _QUOTED, most_lines=1)}",
         f"{bold(after.name)} has its {sheets} sheets back." if swapped else "",
     )
     tail = "-# Changed your mind? Use `/redo`." if change.footprint.touched and not change.undone else ""
-    # An entry of one line has no list of differences, so to quote it is to say all that redoing it does.
-    is_told = swapped or (change.undone and entry.room is None and "\n" not in entry.summary)
-    return News(Post(text), tail, lists_changes=not is_told, restores=True)
+    return News(Post(text), tail, lists_changes=not swapped, restores=True)
 
 
-def _format_first_line(entry: LedgerEntry, longest: int = 400) -> str:
-    return cut(entry.summary.partition("\n")[0].removeprefix("### "), longest)
+def _cite(entry: LedgerEntry, longest: int = _QUOTED) -> str:
+    return f"> {excerpt(entry.summary, longest, most_lines=1)} (#{entry.number})"

@@ -12,7 +12,7 @@ from bot.features.sheets.views.sheets import describe_lead_in_use, render_correc
 from bot.ui.controls import make_letter_token
 from bot.ui.post import Button, Form, FormField, LiveMessage, News, Option, Post, Rows
 from bot.ui.questions import FollowUp, make_menu, split_rows
-from bot.ui.text import bold, bullets, cut, lines, mention, mentions, plain
+from bot.ui.text import bold, bullets, capitalise, cut, excerpt, lines, mention, mentions, plain
 from engine.actions import pending
 from engine.actions.outcome import Outcome
 from engine.actions.pathways import questions
@@ -165,7 +165,7 @@ def summarise_grants(campaign: Campaign, grants: Sequence[Grant]) -> str:
     counts = Counter(describe_grant(campaign, grant) for grant in grants)
     times = {1: "", 2: " twice"}
     text = "; ".join(words + times.get(count, f" {count} times") for words, count in counts.items())
-    return f"{text[:1].upper()}{text[1:]}."
+    return f"{capitalise(text)}."
 
 
 def _name_one(kind: Kind) -> str:
@@ -192,8 +192,7 @@ def render_question(campaign: Campaign, lead: Lead, above: str = "", page: int =
             return Post(why, private=True)
         return Post(lines(above, why), ((*make_turn_rows(campaign)[0], *last),), private=True)
     heading = f"{format_stage_title(campaign, at.stage)}, for {plain(lead.name)}"
-    above = above if len(above) <= 300 else above.partition("\n")[0]
-    text = lines(cut(above, 300), heading, cut(_write_prompt(campaign, lead, asked), 1500))
+    text = lines(excerpt(above, 300), heading, cut(_write_prompt(campaign, lead, asked), 1500))
     controls = _make_rows(campaign, lead, asked, page)
     return Post(text, (*controls, last) if last else controls, private=True)
 

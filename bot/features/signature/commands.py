@@ -115,12 +115,11 @@ async def complication(
     typed = asdict(Complication(trait, becomes, problems, opportunities)) | {"lead": lead or ""}
     # Without a campaign that plays Signature, there is no use in keeping the text.
     (await reply.campaign()).settings.require(Game.SIGNATURE)
+    control = RetryComplication(0, kind)
     try:
-        await ask_for_complication(reply, Tap(RetryComplication(0, kind), typed=typed))
+        await ask_for_complication(reply, Tap(control, typed=typed))
     except Refusal as why:
-        again = await uploads.keep_form(
-            reply, action_views.COMPLICATION_FORM, RetryComplication(0, kind), typed
-        )
+        again = await uploads.keep_form(reply, action_views.COMPLICATION_FORM, control, typed)
         await reply.send(Post(plain(str(why)), ((again,),), private=True))
 
 

@@ -18,9 +18,6 @@ from engine.core import limits
 from engine.signature.complications import Complication
 from engine.signature.successes import Clash
 
-_ANSWERED = "Done. I have posted the result in the channel."
-
-
 applies(ids.WithdrawRequest, requests.withdraw, ballots.render_count)
 applies(ids.MarkBonusUsed, points.mark_used, render_bonus_used)
 
@@ -67,30 +64,20 @@ async def _load_clash(reply: Reply, clash_id: int) -> tuple[Campaign, Clash]:
     return campaign, actions.get_clash(campaign, reply.actor, clash_id)
 
 
-@handles(ids.Defend)
-async def defend(reply: Reply, tap: Tap[ids.Defend]) -> None:
+@handles(ids.Defend, ids.AddBonus)
+async def answer(reply: Reply, tap: Tap[ids.Defend | ids.AddBonus]) -> None:
     campaign, clash = await _load_clash(reply, tap.control.clash)
     lead = actions.get_defender(campaign, reply.actor, clash)
-    picked = int(tap.choose(say.ask_defence(campaign, clash, lead)))
-    trait = get_trait(lead, picked, "Tap Defend again.").name if picked else None
-    boost = say.read_boost(tap.choose_unless_alone(say.ask_boost(campaign, lead, may_pass=True)))
-    await reply.change(
-        lambda c: actions.defend(c, reply.actor, clash.id, trait, boost),
-        say.render_answer,
-        close=tap.close_with(_ANSWERED),
-    )
-
-
-@handles(ids.AddBonus)
-async def add_bonus(reply: Reply, tap: Tap[ids.AddBonus]) -> None:
-    campaign, clash = await _load_clash(reply, tap.control.clash)
-    lead = actions.get_defender(campaign, reply.actor, clash)
-    boost = say.read_boost(tap.choose(say.ask_boost(campaign, lead, may_pass=False)))
-    await reply.change(
-        lambda c: actions.add_bonus(c, reply.actor, clash.id, boost),
-        say.render_answer,
-        close=tap.close_with(_ANSWERED),
-    )
+    if isinstance(tap.control, ids.AddBonus):
+        boost = say.read_boost(tap.choose(say.ask_boost(campaign, lead, may_pass=False)))
+        rule = partial(actions.add_bonus, actor=reply.actor, clash_id=clash.id, boost=boost)
+    else:
+        picked = int(tap.choose(say.ask_defence(campaign, clash, lead)))
+        trait = get_trait(lead, picked, "Tap Defend again.").name if picked else None
+        boost = say.read_boost(tap.choose_unless_alone(say.ask_boost(campaign, lead, may_pass=True)))
+        rule = partial(actions.defend, actor=reply.actor, clash_id=clash.id, trait=trait, boost=boost)
+    close = tap.close_with("Done. I have posted the result in the channel.")
+    await reply.change(rule, say.render_answer, close=close)
 
 
 @handles(ids.Wound)

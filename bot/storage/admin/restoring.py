@@ -103,7 +103,7 @@ def _report_full_disk(staged: Path) -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, DBAPIError) as error:
-        if (cause := faults.find_cause(error)) and cause.startswith(faults.FULL):
+        if (cause := faults.find_cause(error)) in (faults.FULL, faults.FULL_OR_FAILING):
             raise Unusable(f"Nothing was restored: the folder {staged.parents[1]} {cause}.") from error
         raise
 

@@ -57,8 +57,6 @@ def check_campaign(campaign: Campaign) -> None:
             check_sheet(lead, campaign.settings)
             _check_scene(lead)
         except Refusal as why:
-            if lead.name and str(why).startswith(lead.name):
-                raise
             raise Refusal(f"In the sheet of {names.shorten(lead.name)}: {why}") from None
     if sweep_into_pool(campaign) != campaign:
         raise Refusal("A Lead would hold points of their own while the Wild Pool is open.")

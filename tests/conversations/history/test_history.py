@@ -90,13 +90,11 @@ def test_a_history_too_big_to_send_is_packed_and_then_loses_its_oldest_entries()
     at = datetime(2026, 1, 1, tzinfo=UTC)
     entries = [LedgerEntry(number, at, None, f"Roll {number**7} <t:0:R>", False) for number in range(1, 401)]
 
-    packed = history_views.render_file(Campaign("Long"), 0, entries, 10_000, history_views.Names({}, {}))
+    packed = history_views.render_file(Campaign("Long"), 0, entries, 10_000, {})
     text = gzip.decompress(packed.files[0].data).decode()
     assert packed.files[0].name == "long-history.txt.gz" and text.count("1970-01-01 00:00 UTC") == 400
 
-    halved = history_views.render_file(
-        Campaign("Long"), 0, entries, len(packed.files[0].data) - 1, history_views.Names({}, {})
-    )
+    halved = history_views.render_file(Campaign("Long"), 0, entries, len(packed.files[0].data) - 1, {})
     assert "from entry #201 on" in halved.text and "#400 " in gzip.decompress(halved.files[0].data).decode()
 
 
@@ -104,3 +102,11 @@ async def test_a_contest_is_in_the_history_of_both_sides(table):
     await table.begin(leads=2)
     await table.ann.slash("contest", opponent="Theo Park", dice="love", stakes="The last word")
     assert "The last word" in await table.ben.slash("history", lead="Theo Park")
+
+
+async def test_an_entry_is_shown_as_it_was_written_and_its_heading_still_begins_a_line(table):
+    await table.begin(leads=1)
+    await table.gm.slash("scene", title="The mill")
+    await table.ann.slash("roll", dice="d6")
+    assert "\n### Scene 1: The mill\n\n" in (await table.ann.slash("history")).text
+    assert "\n> ### Scene 1: The mill\n" in (await table.gm.slash("undo")).text

@@ -159,7 +159,7 @@ async def test_undoing_a_vote_gives_the_points_back_and_does_not_reopen_it(table
     assert await state(table) == before
 
     ballot = await ann.slash("wildpool draw", points=1)
-    assert "is off: it was undone" in await ann.undo()
+    assert "is off. It was undone" in await ann.undo()
     await ben.react(ballot)
     assert not ballot.buttons and await state(table) == before
 

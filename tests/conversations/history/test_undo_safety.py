@@ -10,7 +10,7 @@ async def test_undo_after_a_plain_roll_asks_before_it_removes_the_lead_and_redo_
     ann, mara = table.ann, await table.lead()
     await ann.slash("roll", dice="love, theo")
     question = await table.refused(ann.slash("undo"), "(#2 in the history)?")
-    assert "roll will still stand:\n> #3: Mara Voss rolls" in question and "removes Mara Voss" in question
+    assert "roll will still stand:\n> Mara Voss rolls. (#3)" in question and "removes Mara Voss" in question
     assert "brings back" not in question
     confirm = question.button("Confirm")
     await table.restart()
@@ -74,7 +74,7 @@ async def test_redo_overwrites_nothing_and_reaches_an_older_undo_by_number(table
     await ann.slash("growth add", die="d4")
     await ann.slash("undo")
     await ann.slash("growth add", die="d6")
-    assert "> #4: Mara Voss" in await ann.refused("redo", "would overwrite")
+    assert "making d10 d8 d4. (#4)" in await ann.refused("redo", "would overwrite")
     await ann.slash("undo")
     assert "Growth Pool gains a d4" in await ann.slash("redo", entry=4)
 
@@ -129,7 +129,8 @@ async def test_a_refusal_quotes_the_change_and_the_one_in_its_way(table):
     await table.ann.slash("stress add", kind="Afraid", die="d6")
     await table.ann.slash("drive challenge", drive="Love")
     refusal = await table.ann.refused("undo", "/undo entry:4 first", entry=3)
-    assert "#3: Mara Voss takes d6 Afraid" in refusal and "#4: Mara Voss challenges Love" in refusal
+    assert "> Mara Voss takes d6 Afraid Stress. (#3)" in refusal
+    assert "> Mara Voss challenges Love, for 3d10 on this roll. (#4)" in refusal
 
 
 async def test_an_undo_offers_redo_only_when_that_would_work(playing):
@@ -145,7 +146,7 @@ async def test_an_undo_that_would_break_the_campaign_is_refused_by_name(table):
     gm = table.gm
     await gm.slash("lead edit", lead="Mara Voss", name="Mara Quill")
     await gm.slash("lead create", name="Mara Voss")
-    assert "> #3: Mara" in await gm.refused("undo", "clashes with a later change", entry=3)
+    assert "Mara Quill. (#3)" in await gm.refused("undo", "clashes with a later change", entry=3)
 
 
 async def test_a_redo_out_of_order_says_to_redo_the_earlier_change_first(table):

@@ -113,3 +113,17 @@ async def test_working_ends_on_the_true_total_after_a_hidden_features_reroll(tab
     await gm.slash("use", lead="Zod", what="Athletic d4", choice="duty")
     working = await table.ben.click(turn, "Breakdown")
     assert "Total 6" in turn and "Total 6" in working and "Reroll" not in working
+
+
+async def test_a_line_that_points_to_an_old_roll_leaves_its_small_print_there(table):
+    await table.begin(leads=1)
+    await table.ann.slash("note add", trait="Genius", text="d4: Add a d6 to Trouble to Reroll a die.")
+    await table.confirm_triggers()
+    roll = await rolled(table)
+    await table.wait(minutes=11)
+    table.script(9)
+    [line] = (await table.ann.slash("use", what="Genius d4", choice="love")).posts
+    assert "uses Genius d4" in line and "Rerolling" not in line
+    assert "-# Rerolling Love d10 turns 6 into 9." in roll.text
+    working = await table.ann.click(roll, "Breakdown")
+    assert "As it stands" in working and "That is 9 + 4" in working

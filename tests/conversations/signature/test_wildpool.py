@@ -137,7 +137,7 @@ async def test_closing_ends_open_draws_and_loses_no_point(table):
     await table.ann.refused("wildpool close", "Only a GM")
 
     closed = await table.gm.slash("wildpool close")
-    assert len(closed.posts) == 1 and "is off: the Wild Pool was closed" in closed
+    assert len(closed.posts) == 1 and "is off. The Wild Pool was closed" in closed
     assert "is off" in ballot and not ballot.buttons
     assert [lead.purse.wild for lead in (await table.campaign()).leads] == [10, 9]
     assert "The Wild Pool is closed." in await table.ann.slash("wildpool status")

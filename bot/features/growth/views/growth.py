@@ -1,12 +1,13 @@
 """Drives, Stress and Special Effects: what fills and spends the Growth Pool."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import permutations
 
 from bot.features.growth.views.advancing import name_statements, name_trait
 from bot.ui.dice import format_by_source
 from bot.ui.post import News, Post
-from bot.ui.text import SMALL, bold, lines, plain, quote, remark, small
+from bot.ui.text import bold, lines, plain, quote, small
 from engine.actions.growth.drives import DriveChanged, EffectBought
 from engine.actions.outcome import Outcome
 from engine.actions.play.stress import StressRelieved, StressTaken
@@ -57,9 +58,8 @@ def render_stress_taken(outcome: Outcome[StressTaken]) -> News:
         why = "No die was left to reroll for Stress"
     passed = describe_points_passed(outcome.campaign, report.sides)
     sizing = why and f"{why}. {'The highest roll was on' if dice else 'So it is'} a {report.die}."
-    working = lines(said, sizing, passed.removeprefix(SMALL))
-    post = Post(lines(said, small(why), passed))
-    return News(post, about=lead.id, covers=(f"stress {stress.name}",), working=working)
+    news = News(Post(said), about=lead.id, covers=(f"stress {stress.name}",))
+    return replace(news, small_print=lines(small(why), small(passed)), working=lines(said, sizing, passed))
 
 
 def describe_points_passed(campaign: Campaign, sides: Sequence[Contestant]) -> str:
@@ -70,9 +70,9 @@ def describe_points_passed(campaign: Campaign, sides: Sequence[Contestant]) -> s
         if giver.spent and gainer and not gainer.feature:
             points = "the Plot Point" if giver.spent == 1 else f"the {giver.spent} Plot Points"
             who = plain(spender.name) if spender else "the GM"
-            passed = f"{plain(gainer.name)} gets {points} that {who} spent"
+            passed = f"{plain(gainer.name)} gets {points} that {who} spent."
             shares.append(f"{plain(gainer.name)} gets {giver.spent}")
-    return remark(f"They swap the Plot Points they spent: {' and '.join(shares)}" if shares[1:] else passed)
+    return f"They swap the Plot Points they spent: {' and '.join(shares)}." if shares[1:] else passed
 
 
 def render_relief(outcome: Outcome[StressRelieved]) -> News:

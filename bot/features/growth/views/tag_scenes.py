@@ -12,7 +12,7 @@ from bot.features.ids import TagSceneStep
 from bot.ui.controls import make_token
 from bot.ui.post import Button, Form, FormField, LiveMessage, News, Option, Post, Row, Style
 from bot.ui.questions import make_menu
-from bot.ui.text import CONTENT, bold, cut, lines, mentions, plain, quote
+from bot.ui.text import CONTENT, bold, bullets, cut, lines, mentions, plain, quote
 from engine.actions.growth import advancing, drives, tag_scenes
 from engine.actions.growth.advancing import AdvanceOdds
 from engine.actions.growth.drives import DriveChanged, Placing
@@ -99,11 +99,7 @@ def draw_card(campaign: Campaign, scene: int) -> LiveMessage | None:
     if not company:
         return None
     framings = dict.fromkeys(f"> {plain(lead.scene.framing)}" for lead in company if lead.scene.framing)
-    done = [
-        f"- {plain(lead.name)} {deed[0].lower()}{deed[1:]}" if company[1:] else f"- {deed}"
-        for lead in company
-        for deed in _describe_deeds(campaign, lead)
-    ]
+    done = [each for lead in company for each in _list_done(campaign, lead, named=len(company) > 1)]
     unfinished = [lead for lead in company if not tag_scenes.is_done(campaign.settings, lead)]
     called = tuple(dict.fromkeys(lead.player for lead in unfinished if lead.player and company[1:]))
     status = f"{mentions(called, campaign.away)}, tap **Continue** to play your part."
@@ -119,16 +115,16 @@ def draw_card(campaign: Campaign, scene: int) -> LiveMessage | None:
     )
 
 
-def _describe_deeds(campaign: Campaign, lead: Lead) -> list[str]:
-    deeds = list_deeds(lead, campaign.episode.number)
-    return [describe_deed(lead, deed, plain) for deed in deeds if deed.did in _OF_THE_SCENE]
+def _list_done(campaign: Campaign, lead: Lead, *, named: bool = False) -> list[str]:
+    deeds = (each for each in list_deeds(lead, campaign.episode.number) if each.did in _OF_THE_SCENE)
+    return bullets(describe_deed(lead, deed, plain, named=named) for deed in deeds)
 
 
 def render_framing(outcome: Outcome[int]) -> News:
     """Announces what `/tagscene` changed, if anything: who is in the scene, or its framing."""
     company = tag_scenes.list_scene_leads(outcome.campaign, outcome.report)
     scenes = [(outcome.before.lead(lead.id).scene, lead.scene) for lead in company]
-    framings = [f"> {plain(now.framing)}" for was, now in scenes if now.framing not in ("", was.framing)]
+    framings = [quote(now.framing) for was, now in scenes if now.framing not in ("", was.framing)]
     if not framings and all(was.id == now.id for was, now in scenes):
         return News(Post(""), summary="", quiet=True)
     began = f"A Tag Scene begins for {plain(names.join([lead.name for lead in company]))}."
@@ -144,7 +140,7 @@ def render_resolved_drive(outcome: Outcome[DriveChanged], scene: int) -> News:
 def render_guide(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
     """Asks a Lead's next question in private, or sums the scene up once it is over."""
     moves = tag_scenes.list_moves(campaign.settings, lead)
-    done = [f"- {deed}" for deed in _describe_deeds(campaign, lead)]
+    done = _list_done(campaign, lead)
     head, growth = f"### Tag Scene: {plain(lead.name)}", f"Growth Pool: {cut(format_pool(lead.growth), 200)}"
     if not moves:
         finished = f"{bold(lead.name)} has finished{'.' if done else ', with no changes.'}"

@@ -10,19 +10,17 @@ from bot.features.play.views import contests as say
 from bot.features.play.views import crowds as crowd_views
 from bot.features.play.views import rolls, sums
 from bot.features.play.views.drafts import PoolDraft, Purpose
-from bot.interactions.reply import Reply
+from bot.interactions.reply import Action, Reply
 from bot.interactions.routing import applies, handles
 from bot.interactions.taps import Tap, Unanswered
 from bot.storage import ledger
 from bot.ui.post import Edit
 from bot.ui.questions import FollowUp, offer_leads
 from engine.actions.play import after_roll, contests, crowds, helping, inflicting
+from engine.actions.play.inflicting import Blow
 from engine.actions.play.rolling import RollRequest
 from engine.campaign.state import Campaign, by_id
 from engine.core.dice import Die
-
-_STRESS_DEALT = Edit("Done. I have added the Stress under the roll.")
-
 
 applies(ids.AddDie, after_roll.add_die, rolls.render_added_die)
 applies(ids.SpendTrouble, after_roll.spend_trouble, rolls.render_spent_trouble)
@@ -45,11 +43,12 @@ async def inflict(reply: Reply, tap: Tap[ids.InflictStress]) -> None:
     who = FollowUp("Who takes the Stress?", offer_leads(inflicting.list_targets(campaign, roll)))
     target = campaign.lead(int(tap.choose_unless_alone(who)))
     kind = tap.choose(rolls.ask_stress_kind(campaign, roll, target, roll.list_adjustments(own=roll.failed)))
-    await reply.change(
-        lambda c: inflicting.inflict(c, reply.actor, roll.id, target.id, kind, reply.roll),
-        lambda o: say.render_blow(o, roll.id),
-        close=_STRESS_DEALT,
-    )
+    await _deal_stress(reply, inflicting.inflict, roll.id, target.id, kind)
+
+
+async def _deal_stress(reply: Reply, deal: Action[..., Blow], item: int, target: int, kind: str) -> None:
+    tell, done = partial(say.render_blow, turn=item), Edit("Done. I have added the Stress under the roll.")
+    await reply.change(lambda c: deal(c, reply.actor, item, target, kind, reply.roll), tell, close=done)
 
 
 @handles(ids.PeekAtRoll)
@@ -65,7 +64,7 @@ async def show_breakdown(reply: Reply, tap: Tap[ids.ShowBreakdown]) -> None:
     stored = await reply.store.read(ledger.read_about_item, campaign.id, item)
     entries, roll = [each.read_by(campaign, reply.viewer) for each in stored], by_id(campaign.rolls, item)
     as_it_stands = rolls.format_in_full(campaign, roll) if roll and not roll.secret else ""
-    await reply.send(sums.render_breakdown(entries, as_it_stands, sums.format_total(roll) if roll else ""))
+    await reply.send(sums.render_breakdown(entries, as_it_stands))
 
 
 @handles(ids.ShowMore)
@@ -170,8 +169,4 @@ async def inflict_in_crowd(reply: Reply, tap: Tap[ids.StressInCrowd]) -> None:
     roll = by_id(campaign.rolls, crowd.winner.roll if crowd.winner else None)
     adjustments = crowds.list_adjustments(campaign, crowd, target.id)
     kind = tap.choose(rolls.ask_stress_kind(campaign, roll, target, adjustments))
-    await reply.change(
-        lambda c: crowds.inflict(c, reply.actor, crowd.id, target.id, kind, reply.roll),
-        lambda o: say.render_blow(o, crowd.id),
-        close=_STRESS_DEALT,
-    )
+    await _deal_stress(reply, crowds.inflict, crowd.id, target.id, kind)

@@ -8,7 +8,7 @@ from bot.features.growth.views import growth
 from bot.features.play.views import rolls
 from bot.ui.post import Button, LiveMessage, News, Option, Post, Rows
 from bot.ui.questions import FollowUp, make_menu
-from bot.ui.text import bold, lines, mentions, plain, quote
+from bot.ui.text import bold, mentions, plain, quote, small
 from engine.actions import pending
 from engine.actions.outcome import Outcome
 from engine.actions.play import after_roll, plot
@@ -42,8 +42,8 @@ def format_side_name(campaign: Campaign, side: Contestant) -> str:
 
 
 def name_contest(campaign: Campaign, contest: Contest) -> str:
-    """Names a Contest, as in "Contest between Mara and Theo"."""
-    last, other = (format_side_name(campaign, side) for side in contest.sides)
+    """Names a Contest in plain text, as in "Contest between Mara and Theo"."""
+    last, other = (get_side_name(campaign, side) for side in contest.sides)
     if not contest.test:
         return f"Contest between {last} and {other}"
     return f"Stress for {last}" if contest.decided else f"Test for {other}"
@@ -101,8 +101,8 @@ def render_going_on(outcome: Outcome[Contest]) -> News:
 def render_let_end(outcome: Outcome[Contest]) -> News:
     contest = outcome.report
     said = f"The {name_contest(outcome.campaign, contest)} is broken up for good. Nobody takes Stress."
-    passed = growth.describe_points_passed(outcome.campaign, contest.sides)
-    return News(Post(lines(said, passed)), item=contest.turn)
+    passed = small(growth.describe_points_passed(outcome.campaign, contest.sides))
+    return News(Post(plain(said)), item=contest.turn, small_print=passed)
 
 
 def render_blow(outcome: Outcome[Blow], turn: int) -> News:
@@ -128,8 +128,8 @@ def render_giving_in(outcome: Outcome[Contest]) -> News:
     campaign, contest, paid = outcome.campaign, outcome.report, outcome.report.costs_to_give_in
     winner, giver = (format_side_name(campaign, side) for side in contest.sides)
     text = f"**{giver}** gives in to {winner}{', and pays them a Plot Point' if paid else ''}."
-    post = Post(lines(text, growth.describe_points_passed(outcome.campaign, contest.sides)))
-    return News(post, about=contest.other.lead, covers=("plot",) if paid else (), item=contest.turn)
+    passed, covers = small(growth.describe_points_passed(campaign, contest.sides)), ("plot",) if paid else ()
+    return News(Post(text), about=contest.other.lead, covers=covers, item=contest.turn, small_print=passed)
 
 
 def ask_which_drive(lacking: CannotPay) -> FollowUp:
@@ -142,7 +142,7 @@ def ask_which_drive(lacking: CannotPay) -> FollowUp:
 
 def render_called_off(outcome: Outcome[Contest]) -> News:
     said = f"The GM calls off the {name_contest(outcome.campaign, outcome.report)}. Nobody takes Stress."
-    return News(Post(said), item=outcome.report.turn)
+    return News(Post(plain(said)), item=outcome.report.turn)
 
 
 def _describe_beating_trouble(campaign: Campaign, contest: Contest) -> str:

@@ -1,6 +1,6 @@
 """The one message that follows a group Test or a Showdown."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import accumulate
 
 from bot.announcing.formats import name_scene
@@ -41,9 +41,11 @@ def draw_crowd(campaign: Campaign, item: int) -> LiveMessage | None:
     return rolls.add_buttons(drawn, campaign, crowd.id, buttons)
 
 
-def name_crowd(campaign: Campaign, crowd: Crowd, marks: str = "") -> str:
+def name_crowd(
+    campaign: Campaign, crowd: Crowd, marks: str = "", escaped: Callable[[str], str] = plain
+) -> str:
     """Names a crowd, as in "Showdown between Mara and Theo". `marks` is markdown for its first word."""
-    who = _join_names(campaign, crowd.leads)
+    who = _join_names(campaign, crowd.leads, escaped)
     if not crowd.is_test:
         return f"{marks}Showdown{marks} between {who}"
     against = "" if by_id(campaign.rolls, crowd.id) else f" against {crowd.to_beat}"
@@ -125,8 +127,8 @@ def _name(campaign: Campaign, lead: int) -> str:
     return plain(campaign.lead(lead).name)
 
 
-def _join_names(campaign: Campaign, leads: Iterable[int]) -> str:
-    return names.join(_keep_what_fits([_name(campaign, each) for each in leads]))
+def _join_names(campaign: Campaign, leads: Iterable[int], escaped: Callable[[str], str] = plain) -> str:
+    return names.join(_keep_what_fits([escaped(campaign.lead(each).name) for each in leads]))
 
 
 def _keep_what_fits(listed: list[str]) -> list[str]:

@@ -23,14 +23,13 @@ def format_working(roll: Roll, heading: str) -> str:
     return lines(heading, format_total(roll), *own, _format_trouble(roll) if roll.trouble else "")
 
 
-def render_breakdown(entries: Sequence[LedgerEntry | None], as_it_stands: str, total: str) -> Post:
+def render_breakdown(entries: Sequence[LedgerEntry | None], as_it_stands: str) -> Post:
     """Shows a roll's history entries, for the Breakdown button. An entry that the reader may not see is None.
 
-    `as_it_stands` is the roll's current working. It is added if any entry is hidden, or if none shows the
-    roll's current `total`, as after a reroll or for a roll from an earlier release.
+    `as_it_stands` is the roll's current working. It is added unless one entry tells the whole story.
     """
     told = [lines("**Undone:**" if each.undone else "", each.summary) for each in entries if each]
-    is_whole = all(entries) and any(each and not each.undone and total in each.summary for each in entries)
+    is_whole = len(told) == len(entries) == 1
     is_void = bool(entries) and all(each and each.undone for each in entries)
     if as_it_stands and not (is_whole or is_void):
         told.append(lines("**As it stands:**" if told else "", as_it_stands))

@@ -12,7 +12,7 @@ from bot.features.ids import SetMeaning, make_token
 from bot.ui.dice import name_die
 from bot.ui.post import Button, Form, FormField, Menu, News, Option, Post, Row
 from bot.ui.questions import FollowUp
-from bot.ui.text import PAGE, SMALL, bold, cut, format_count, lines, plain, remark
+from bot.ui.text import PAGE, bold, capitalise, cut, format_count, lines, plain, remark
 from engine.actions.outcome import Outcome
 from engine.actions.play.trigger_words import AnswerNeeded
 from engine.actions.play.using import TriggerUsed
@@ -145,7 +145,7 @@ def _make_menu(menu: str, control: SetMeaning, pieces: dict[str, str]) -> Menu:
     options = [Option(nothing, _NOTHING, chosen=pieces.keys().isdisjoint(_MENUS[menu]))]
     for piece in _MENUS[menu]:
         words = "only one of two, picked each time" if piece == _EITHER else describe_clause(_CLAUSES[piece])
-        options.append(Option(words[0].upper() + words[1:], piece, chosen=piece in pieces))
+        options.append(Option(capitalise(words), piece, chosen=piece in pieces))
     return Menu(prompt, control, tuple(options), most=_MOST_GAINS if menu == "gains" else len(options))
 
 
@@ -190,16 +190,16 @@ def render_use(outcome: Outcome[TriggerUsed]) -> News:
     verb = f"spends {format_count(spent, 'Plot Point')} on" if spent else "uses"
     said = f"{bold(lead.name)} {verb} {plain(what)}: *{plain(usable.words)}*"
     takes_trouble = lead.feature and usable.does(Word.ADD)
-    effects = remark(
-        "As a Feature, they pay out of Trouble instead of adding to it" if takes_trouble else "",
-        *(f"The other side's extra d{face.sides} comes up {face.value}" for face in report.given),
-        *(f"Rerolling {name_die(old)} turns {old.value} into {new.value}" for old, new in report.rerolled),
+    effects = (
+        "As a Feature, they pay out of Trouble instead of adding to it." if takes_trouble else "",
+        *(f"The other side's extra d{face.sides} comes up {face.value}." for face in report.given),
+        *(f"Rerolling {name_die(old)} turns {old.value} into {new.value}." for old, new in report.rerolled),
     )
     blow = growth.render_stress_taken(outcome.reporting(report.struck)) if report.struck else News(Post(""))
     meaning = f"It means: {plain(formats.describe_trigger(usable))}"
-    working = lines(said, meaning, effects.removeprefix(SMALL), blow.working)
-    post = Post(lines(said, effects, blow.post.text))
-    return News(post, about=lead.id, covers=blow.covers, item=report.shown_on, working=working)
+    news = News(Post(lines(said, blow.post.text)), about=lead.id, covers=blow.covers, item=report.shown_on)
+    working = lines(said, meaning, *effects, blow.working)
+    return replace(news, small_print=lines(remark(*effects), blow.small_print), working=working)
 
 
 def render_detail_bought(outcome: Outcome[Lead]) -> News:

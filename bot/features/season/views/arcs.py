@@ -15,7 +15,7 @@ from engine.campaign.lead import Lead
 from engine.campaign.scene import Did
 from engine.campaign.state import Campaign
 from engine.core import names
-from engine.core.dice import count_steps_to_d12
+from engine.core.dice import SHUTDOWN, count_steps_to_d12
 from engine.core.traits import Kind, Trait, spell_rating
 
 _MOST_ROWS = 40
@@ -98,10 +98,8 @@ def _build_row(arc: TraitArc, columns: dict[int, int]) -> Row:
     if columns[first.episode] == 1 and arc.opening is not None and first in moments:
         ratings.insert(0, (0, arc.opening, ()))
     levels = _assign_levels(kind, {rating for _, rating, _ in ratings})
-    points = (
-        Point(column, levels[rating], spell_rating(kind, rating).replace("shutdown", "shut"), marks)
-        for column, rating, marks in ratings
-    )
+    labels = {each: spell_rating(kind, each) for each in levels} | ({} if is_numbered else {SHUTDOWN: "shut"})
+    points = (Point(column, levels[rating], labels[rating], marks) for column, rating, marks in ratings)
     return Row(kind.section, arc.trait.name, tuple(points))
 
 

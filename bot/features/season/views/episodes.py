@@ -77,7 +77,7 @@ def render_episode_start(outcome: Outcome[EpisodeStarted], summary: str) -> News
     }
     named = {words: names.join([lead.name for lead in who]) for words, who in remarks.items()}
     each = (words.format(plain(who)) for words, who in named.items() if who)
-    unfinished = [contests.name_contest(campaign, contest) for contest in report.contests]
+    unfinished = [plain(contests.name_contest(campaign, contest)) for contest in report.contests]
     unfinished += [name_crowd(campaign, crowd) for crowd in report.crowds]
     ended = f"I called off the unfinished {', and the '.join(unfinished)}." if unfinished else ""
     is_reset = campaign.settings.smallville and outcome.before.trouble != campaign.trouble

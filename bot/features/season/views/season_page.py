@@ -191,7 +191,7 @@ def _render(
         is_one_episode=contents.is_one_episode,
         span=arcs.format_span(tuple(record.episode.number for record in played)),
         gms=names.join([members[gm] for gm in campaign.gms if gm in members]),
-        figures=[format_count(*figure).split(" ") for figure in figures if figure[0]],
+        figures=[(f"{number:,}", noun if number == 1 else f"{noun}s") for number, noun in figures if number],
         cast=cast,
         present={lead.id for lead in last if not (lead.feature or lead.retired)},
         features=[each.name for each in last if each.feature and each.id not in starring],

@@ -1,7 +1,6 @@
 """Importing a sheet: its form, what is asked first, and what is said afterwards."""
 
 import math
-import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -115,18 +114,19 @@ def _describe_answer(question: Question) -> str:
         return f"- I took {about} to be about {bold(whom)}." if whom else f"- **Who** is {about} about?"
     if question.doubt is Doubt.KIND:
         return f"- I put {plain(question.about)} under {bold(Kind(question.answer or '').section)}."
-    label = _label_option(question, question.answer or "")
-    return f"- I read {quote(question.about)} as {bold(re.sub('^A ', 'a ', label))}."
+    label = _label_option(question, question.answer or "", "a")
+    return f"- I read {quote(question.about)} as {bold(label)}."
 
 
-def _label_option(question: Question, option: str) -> str:
+def _label_option(question: Question, option: str, article: str = "A") -> str:
     match question.doubt:
         case Doubt.KIND:
             return Kind(option).label
         case Doubt.RATING:
-            return "A note" if option == NOTE else f"A Trait at {option}"
+            return f"{article} note" if option == NOTE else f"{article} Trait at {option}"
         case Doubt.REPLACES:
-            return "A new Lead, not an update" if option == question.about else f"A new sheet for {option}"
+            what = "Lead, not an update" if option == question.about else f"sheet for {option}"
+            return f"{article} new {what}"
     return option
 
 

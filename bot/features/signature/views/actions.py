@@ -6,7 +6,7 @@ from bot.announcing.live import draws_live
 from bot.features.ids import AddBonus, CallOffAction, Defend, HandMove, Wound, make_edit_button
 from bot.ui.post import Button, Form, FormField, LiveMessage, News, Option, Post
 from bot.ui.questions import FollowUp, offer_traits
-from bot.ui.text import attach, bold, format_count, lines, mention, mentions, plain, remark, small
+from bot.ui.text import bold, format_count, lines, mention, mentions, plain, remark, small
 from engine.actions import pending
 from engine.actions.outcome import Outcome
 from engine.actions.signature import actions, points
@@ -95,11 +95,12 @@ def draw_action(campaign: Campaign, item: int) -> LiveMessage | None:
             offer = f"{mentions(pings, campaign.away)}: you can still add a bonus to {theirs}'s defence."
             status = lines(status, offer)
     rows = (tuple(buttons),) if buttons else ()
-    drawn = LiveMessage(attach(result, remark(*paid)), status, rows, pings, heading, asks)
+    drawn = LiveMessage(lines(result, remark(*paid)), status, rows, pings, heading, asks)
     if clash.waits:
         return drawn
     asker = next((each.player for each in campaign.leads if each.id == clash.lead), None)
-    return replace(drawn, result=result, verdict=clash.loser or 0, asker=asker)
+    outcome = _format_verdict(clash.action, ours, theirs)
+    return replace(drawn, result=outcome, verdict=clash.loser or 0, asker=asker)
 
 
 def render_answer(outcome: Outcome[Clash]) -> News:
@@ -172,14 +173,19 @@ def _format_result(action: Action, ours: str, theirs: str) -> str:
     luck, terms = action.luck, {"a {} Modifier": action.modifier, "a {} bonus": action.bonus}
     terms["{} from Luck"] = luck.successes if luck else 0
     working = [_explain_sum(ours, action.ours, terms), small(_explain_luck(luck)) if luck else ""]
+    if action.theirs:
+        working.append(_explain_sum(theirs, action.theirs, {"a {} bonus": action.their_bonus}))
+    return lines(_format_verdict(action, ours, theirs), *working)
+
+
+def _format_verdict(action: Action, ours: str, theirs: str) -> str:
     if not action.theirs:
-        return lines(f"**{_format_successes(action.successes)}**", *working)
-    working.append(_explain_sum(theirs, action.theirs, {"a {} bonus": action.their_bonus}))
+        return f"**{_format_successes(action.successes)}**"
     high, low = sorted((action.successes, action.opposition), reverse=True)
     if not (net := action.net):
-        return lines(f"**A tie**, with {_format_successes(high)} each.", *working)
+        return f"**A tie**, with {_format_successes(high)} each."
     verdict = f"{ours if net > 0 else theirs} wins by {abs(net)}"
-    return lines(f"**{verdict}**, with {_format_successes(high)} against {low}.", *working)
+    return f"**{verdict}**, with {_format_successes(high)} against {low}."
 
 
 def _explain_sum(who: str, strength: Strength, terms: dict[str, int]) -> str:

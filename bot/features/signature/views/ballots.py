@@ -113,7 +113,7 @@ def _describe_result(decision: Decision) -> str:
             Verdict.REJECTED: f"was **rejected**. {by} says: {quote(decision.why)}",
             Verdict.WITHDRAWN: f"was **withdrawn** by {by}.",
             Verdict.LAPSED: "has **lapsed**: time ran out before everyone agreed.",
-            Verdict.ENDED: f"is **off**: {why[:1].lower()}{why[1:]}",
+            Verdict.ENDED: f"is **off**. {why}",
         }[decision.verdict]
         return f"{plain(describe_request(decision.lead, request))}{reason} {fate} No points were spent."
     if asked := request.complication:

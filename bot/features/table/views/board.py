@@ -10,7 +10,7 @@ from bot.features.signature.views.points import describe_pool
 from bot.features.table.views.pending import describe_waits
 from bot.ui.post import Post
 from bot.ui.questions import PagedView, paginate
-from bot.ui.text import bold, bullets, lines, plain, split_pages
+from bot.ui.text import bold, bullets, excerpt, lines, plain
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
@@ -29,9 +29,8 @@ def render_table(campaign: Campaign, page: int = 0) -> Post:
 
 def render_board(campaign: Campaign, remark: str = "") -> Post:
     """Draws the pinned board. It is cut short and not paged, since everyone sees one message."""
-    first, *rest = split_pages(_format_table(campaign), 1750)
-    text = lines(first, "`/table` shows the rest." if rest else "", f"{_FOOT} {remark}".strip())
-    return Post(text, make_play_rows(campaign.id))
+    shown = excerpt(_format_table(campaign), 1750, more="`/table` shows the rest.")
+    return Post(lines(shown, f"{_FOOT} {remark}".strip()), make_play_rows(campaign.id))
 
 
 def render_pool_status(campaign: Campaign) -> Post:

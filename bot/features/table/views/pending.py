@@ -13,7 +13,7 @@ from bot.features.signature.views.actions import name_action, render_action_ende
 from bot.storage.posted_messages import PostedMessage
 from bot.ui.post import Button, News, Option, Post, Rows
 from bot.ui.questions import FollowUp, PagedView, paginate, split_rows
-from bot.ui.text import MENTIONS, PAGE, bold, bullets, cut, lines, mention, mentions, plain, strip_markup
+from bot.ui.text import MENTIONS, PAGE, bold, bullets, cut, lines, mention, mentions, plain
 from engine.actions import pending
 from engine.actions.outcome import Outcome
 from engine.actions.play.stress import StressTaken
@@ -66,9 +66,9 @@ def name_item(seen: Campaign, item: Item) -> str:
         case Contest() as contest if contest.test and contest.decided:
             return f"The roll against {contests.get_side_name(seen, contest.last)}"
         case Contest() as contest:
-            return f"The {strip_markup(contests.name_contest(seen, contest))}"
+            return f"The {contests.name_contest(seen, contest)}"
         case Crowd() as crowd:
-            return f"The {strip_markup(crowds.name_crowd(seen, crowd))}"
+            return f"The {crowds.name_crowd(seen, crowd, escaped=str)}"
         case Clash() as clash:
             return name_action(seen, clash)
         case Offer() as offer:
@@ -82,11 +82,11 @@ def _name_move(campaign: Campaign, item: Item) -> str:
         case Contest() if item.stress:
             return f"soften or take {contests.format_side_name(campaign, item.last)}'s Stress"
         case Contest() if item.halted_by is not None:
-            return f"decide whether the {contests.name_contest(campaign, item)} goes on"
+            return f"decide whether the {plain(contests.name_contest(campaign, item))} goes on"
         case Contest():
             won = "claim the win" if item.last.lead is None else "choose the Stress"
             move = won if item.decided else f"beat {item.last.total}"
-            return f"{move} in the {contests.name_contest(campaign, item)}"
+            return f"{move} in the {plain(contests.name_contest(campaign, item))}"
         case Crowd():
             move = "choose the Stress" if item.to_stress else "roll"
             return f"{move} in the {crowds.name_crowd(campaign, item)}"
