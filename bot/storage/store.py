@@ -121,10 +121,8 @@ class Store:
 
 
 def _load(db: Connection, ticket: Ticket) -> Loaded:
-    loaded, where = (
-        state.load(db, ticket.place, lock=True, interaction=ticket.interaction),
-        ticket.place.readers,
-    )
+    loaded = state.load(db, ticket.place, lock=True, interaction=ticket.interaction)
+    where = ticket.place.readers
     if where.absent is None and where.venue_in(loaded.campaign).aside:
         raise AbsentUnknown(loaded.campaign)
     return loaded
