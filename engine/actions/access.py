@@ -1,20 +1,23 @@
 """Who is acting, on which Lead, and whether they may."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from engine.actions.visibility.audience import Readers, knows_of
 from engine.campaign.lead import Lead
+from engine.campaign.requests import Request
+from engine.campaign.scene import Offer
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign, Item, by_id
 from engine.core import names
 from engine.core.refusal import Refusal
 from engine.core.rooms import Elsewhere, Venue
+from engine.signature.successes import Clash
 from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
 
-C = TypeVar("C", Contest, Crowd)
+C = TypeVar("C", bound=Request | Contest | Crowd | Clash | Offer)
 LeadRef = str | int | None
 """A way to name a Lead: its name as typed, its id from a button, or None for the caller's own."""
 
@@ -58,10 +61,17 @@ def is_in_scene(campaign: Campaign, where: Readers, item: Item) -> bool:
     return where.room is None or item.venue.shares_scene(where.venue_in(campaign))
 
 
-def list_known(campaign: Campaign, actor: Actor, conflicts: Iterable[C]) -> list[C]:
-    """Keeps the Contests or Showdowns that the caller knows of, with those of their own scene first."""
-    known = [each for each in conflicts if knows_of(campaign, actor.readers.caller, each)]
+def list_known(campaign: Campaign, actor: Actor, items: Iterable[C]) -> list[C]:
+    """Keeps the items that the caller knows of, with those of their own scene first."""
+    known = [each for each in items if knows_of(campaign, actor.readers.caller, each)]
     return sorted(known, key=lambda each: not is_in_scene(campaign, actor.readers, each))
+
+
+def hide_unknown_offer(campaign: Campaign, actor: Actor, lead: Lead) -> Lead:
+    """Gives a sheet as the caller knows it: without a step-back offer that is a secret from them."""
+    if lead.scene.offer is None or knows_of(campaign, actor.readers.caller, lead.scene.offer):
+        return lead
+    return replace(lead, scene=replace(lead.scene, offer=None))
 
 
 def require_in_scene(campaign: Campaign, where: Readers, item: Item) -> None:

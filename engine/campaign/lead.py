@@ -131,8 +131,8 @@ class Lead:
 
     def require_free_for_scene(self, name: str) -> None:
         self.require_free(name)
-        if taken := names.find(self.details, name) or names.find(self.gained, name):
-            raise Refusal(f"{self.name} has {taken.name} for this scene already. Choose another name.")
+        if names.find(self.details, name) or names.find(self.gained, name):
+            raise Refusal(f"That name is already in use for {self.name}. Choose another.")
 
     def aid_in(self, venue: Venue) -> tuple[Face, ...]:
         return tuple(face for face in self.aid if venue.shares_scene(face.venue or TABLE))

@@ -498,7 +498,7 @@ THEMES = [
 
 
 def attempt(rng, campaign, theme):
-    """An action, its actor, and a function that carries it out."""
+    """An action, its actor, and a function that carries it out, on this campaign or on the one given."""
     action, whim = rng.choice(rng.choice([ACTIONS, theme])), Whim(rng, campaign)
     drawn = (ARGUMENTS | UNPROMPTED)[action](whim)
     args, options = drawn if drawn and isinstance(drawn[-1], dict) else (drawn, {})
@@ -506,5 +506,5 @@ def attempt(rng, campaign, theme):
         return action, None, lambda: action(campaign, *args, **options)
     voter = whim.any(PEOPLE) if action is requests.vote else whim.actor
     actor = replace(voter, manages_channel=True)
-    first = (campaign, campaigns.Server()) if action is transfer.import_over else (campaign,)
-    return action, actor, lambda: action(*first, actor, *args, **options)
+    server = (campaigns.Server(),) if action is transfer.import_over else ()
+    return action, actor, lambda on=campaign, by=actor: action(on, *server, by, *args, **options)

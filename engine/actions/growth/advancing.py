@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from engine.actions.access import Actor, LeadRef, get_lead_to_change, get_lead_to_view
+from engine.actions.access import Actor, LeadRef, get_lead_to_change, get_lead_to_view, hide_unknown_offer
 from engine.actions.growth.drives import change_and_record
 from engine.actions.outcome import Outcome, check_sheet, put_leads
 from engine.campaign.lead import Lead
@@ -80,7 +80,7 @@ def attempt_advance(
     effect: str | None = None,
 ) -> Outcome[Attempted]:
     lead, settings = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE), campaign.settings
-    _require_ready(settings, lead, new=new is not None)
+    _require_ready(settings, hide_unknown_offer(campaign, actor, lead), new=new is not None)
     if new is None:
         advance = _plan_step_up(lead, name, heritage, text, effect)
     else:
@@ -90,6 +90,9 @@ def attempt_advance(
     check_sheet(_apply_advance(lead, advance), settings)
     if not can_gain(settings, lead, advance):
         raise Refusal(explain_nothing_to_try(lead))
+    if lead.scene.offer:
+        # A sheet holds one offer, so a second failure would overwrite the one that the caller cannot see.
+        raise Refusal("I cannot roll for that here just now. First finish what /pending lists.")
     watchtower = throw(zip((advance.name, advance.kind.label), advance.watchtower, strict=True), roll)
     attempt = Attempt(advance, watchtower, throw(build_player_pool(settings, lead, advance), roll))
     lead = _use_up_attempt(settings, lead, attempt)
@@ -124,7 +127,7 @@ def get_open_offer(
     campaign: Campaign, actor: Actor, ref: LeadRef, offer_id: int | None
 ) -> tuple[Lead, Offer]:
     lead = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
-    offer = lead.scene.offer
+    offer = hide_unknown_offer(campaign, actor, lead).scene.offer
     if offer_id is not None and (offer is None or offer.id != offer_id):
         raise Refusal("That offer is no longer open. /pending shows what is.")
     if offer is None:

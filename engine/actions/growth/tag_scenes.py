@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from engine.actions.access import Actor, LeadRef, get_lead_to_change
+from engine.actions.access import Actor, LeadRef, get_lead_to_change, hide_unknown_offer
 from engine.actions.growth import advancing, drives
 from engine.actions.growth.advancing import AdvanceOdds, list_legal_advances
 from engine.actions.growth.drives import Placing
@@ -146,8 +146,9 @@ def is_done(settings: Settings, lead: Lead) -> bool:
 def finish(campaign: Campaign, actor: Actor, ref: LeadRef) -> Outcome[Lead]:
     """Ends a Lead's Tag Scene, giving up the attempts that are left."""
     lead = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
-    advancing.require_resolved(lead)
-    if is_done(campaign.settings, lead):
+    known = hide_unknown_offer(campaign, actor, lead)
+    advancing.require_resolved(known)
+    if is_done(campaign.settings, known):
         raise Refusal(f"{lead.name}'s Tag Scene is already over. /episode recap shows what it changed.")
     lead = replace(lead, scene=replace(lead.scene, begun=True, finished=True))
     return Outcome(put_leads(campaign, lead), lead).about(lead)

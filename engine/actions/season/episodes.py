@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from engine.actions.access import Actor, require_gm
+from engine.actions.access import Actor, hide_unknown_offer, require_gm
 from engine.actions.growth.advancing import count_attempts_left
 from engine.actions.outcome import Outcome, put_leads
 from engine.actions.play.contest_deeds import record_contest_end, record_showdown_end
@@ -61,12 +61,14 @@ def start_episode(
         # Nothing has been played in this episode, so it only gets the title.
         named = replace(episode, title=names.clean_name(title))
         return Outcome(replace(campaign, episode=named), EpisodeStarted([], [], ()))
-    cast = campaign.cast if settings.smallville else []
+    cast = [hide_unknown_offer(campaign, actor, lead) for lead in campaign.cast if settings.smallville]
     unresolved = [lead for lead in cast if lead.challenged or lead.scene.offer]
     if unresolved and not force:
         who = names.join([*map(_describe_unresolved, unresolved)])
         how = "Wait for them, or use force:True to carry challenged Drives over and end step-back offers."
         raise Refusal(f"These Tag Scenes are not finished: {who}. {how}")
+    if any(lead.scene.offer for lead in campaign.cast) and not force:
+        raise Refusal("Something is still waiting in a private scene. Wait for it, or use force:True.")
     unused = [lead for lead in cast if count_attempts_left(settings, lead)]
     waiting = tuple(each for each in campaign.crowds if each.awaited)
     report = EpisodeStarted(unused, unresolved, campaign.contests, waiting)

@@ -27,12 +27,6 @@ from engine.text.trait_list import read_minor_feature, read_signature_lead
 _NO_PLAYER = "A Feature is the GM's, and has no player. Leave out either feature or player."
 
 
-def require_free_to_retire(campaign: Campaign, lead: Lead) -> None:
-    is_contesting = any(lead.id in each.leads and each.id in campaign.waiting for each in campaign.conflicts)
-    if is_contesting or lead.scene.offer or any(request.lead == lead.id for request in campaign.requests):
-        raise Refusal(f"{lead.name} is in the middle of something. Find it in /pending, and finish it first.")
-
-
 def keep_colours(before: Campaign, after: Campaign) -> Campaign:
     """Stores the cast's order when a Lead is deleted or made a Feature, so the others keep their colours."""
     if before.leads is after.leads or before.episode.id != after.episode.id:
@@ -187,7 +181,11 @@ def edit_lead(
         campaign, digest = add_portrait(campaign, actor.id, portrait) if portrait else (campaign, "")
         lead = replace(lead, portrait=digest)
     if retired:
-        require_free_to_retire(campaign, lead)
+        offer = access.hide_unknown_offer(campaign, actor, lead).scene.offer
+        asked = any(each.lead == lead.id for each in access.list_known(campaign, actor, campaign.requests))
+        if offer or asked or _is_contesting(campaign, actor, lead):
+            how = "Find it in /pending, and finish it first."
+            raise Refusal(f"{lead.name} is in the middle of something. {how}")
         campaign = replace(campaign, using=tuple(pair for pair in campaign.using if pair[1] != lead.id))
     if retired is not None:
         lead = replace(lead, retired=retired, walk=None if retired else lead.walk)
@@ -205,7 +203,7 @@ def edit_lead(
         campaign.settings.require(Game.SIGNATURE)
         lead = _change_side(campaign, actor, lead, side)
     if casting.hidden and lead.id in find_known_names(campaign, ANYONE):
-        campaign = put_leads(_hide_again(campaign, lead), lead)
+        campaign = put_leads(_hide_again(campaign, actor, lead), lead)
     else:
         campaign = sweep_into_pool(commit_lead(campaign, lead).campaign)
     if lead.name != former and not lead.hidden:
@@ -214,11 +212,17 @@ def edit_lead(
     return Outcome(campaign, campaign.lead(lead.id)).about(lead)
 
 
-def _hide_again(campaign: Campaign, lead: Lead) -> Campaign:
-    theirs = [each for each in campaign.conflicts if lead.id in each.leads]
-    if any(each.id in campaign.waiting for each in theirs):
+def _is_contesting(campaign: Campaign, actor: Actor, lead: Lead) -> bool:
+    """Whether a character is in an open conflict that the caller knows of. Any other goes on in its aside."""
+    known = access.list_known(campaign, actor, campaign.conflicts)
+    return any(lead.id in each.leads and each.id in campaign.waiting for each in known)
+
+
+def _hide_again(campaign: Campaign, actor: Actor, lead: Lead) -> Campaign:
+    if _is_contesting(campaign, actor, lead):
         raise Refusal(f"Finish or call off what /pending lists for {lead.name}, and then hide them again.")
-    return forget_introductions(campaign.without(*theirs), {lead.id})
+    over = (each for each in campaign.conflicts if lead.id in each.leads and each.id not in campaign.waiting)
+    return forget_introductions(campaign.without(*over), {lead.id})
 
 
 def delete(campaign: Campaign, actor: Actor, ref: LeadRef) -> Outcome[Lead]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from engine.actions.access import Actor, LeadRef, get_lead_to_change, require_gm, require_in_scene
+from engine.actions.access import Actor, LeadRef, get_lead_to_change, list_known, require_gm, require_in_scene
 from engine.actions.growth.drives import change_and_record
 from engine.actions.outcome import Outcome, put_leads, require_room_to_wait
 from engine.actions.sheets.traits import propagate_renames
@@ -55,7 +55,7 @@ def complicate(
         raise Refusal("A Complication needs both its problems and its opportunities. Say a little of each.")
     if names.is_same(asked.trait, asked.becomes):
         raise Refusal(f"A Complication takes a new name. Say what {asked.trait} becomes.")
-    for other in campaign.requests:
+    for other in list_known(campaign, actor, campaign.requests):
         if other.lead == lead.id and other.complication and other.complication.trait == asked.trait:
             raise Refusal(f"You have already asked to make {asked.trait} a Complication. See /pending.")
     campaign, request = _draft_request(campaign, actor, lead, currency, complications.COST, now)

@@ -6,6 +6,8 @@ from typing import Any
 
 from engine.actions.outcome import Outcome, R
 from engine.campaign.lead import Lead
+from engine.campaign.requests import Request
+from engine.campaign.scene import Offer
 from engine.campaign.state import WHOLE_SERVER, Campaign, EpisodeRecord, Listed, Scene, by_id, diff_by_id
 from engine.campaign.story import Passage
 from engine.core import names
@@ -139,6 +141,7 @@ def filter_campaign(campaign: Campaign, viewer: Viewer) -> Campaign:
         leads=tuple(_filter_sheet(campaign, viewer, lead, unseen) for lead in leads),
         rolls=tuple(_filter_roll(campaign, viewer, roll) for roll in campaign.rolls if roll.id not in unseen),
         scenes=tuple(_filter_scenes(campaign, viewer)),
+        introduced_in=tuple(_filter_introductions(campaign, viewer)),
         gm_notes=campaign.gm_notes if viewer.is_gm(campaign) else (),
         season=tuple(_filter_record(campaign, viewer, record, hidden) for record in campaign.season),
         story=filter_story(campaign, campaign.story, viewer),
@@ -172,30 +175,36 @@ def find_unseen_items(campaign: Campaign, viewer: Viewer) -> set[int]:
     return unseen - viewer.awaited_by
 
 
-def knows_of(campaign: Campaign, viewer: Viewer, conflict: Contest | Crowd | Clash) -> bool:
-    """Whether a member can read a conflict, or takes part in it. Only then may a rule find it by a name."""
-    players = [lead.player for lead in campaign.leads if lead.id in conflict.leads]
-    if viewer.may_read(campaign, conflict.venue.aside) or viewer.member in players:
+def knows_of(campaign: Campaign, viewer: Viewer, item: Request | Contest | Crowd | Clash | Offer) -> bool:
+    """Whether a member can read an item, or takes part in it. Only then may a rule tell them of it."""
+    if viewer.may_read(campaign, item.venue.aside):
         return True
-    has_gms_side = None in players or len(players) < 2
-    is_present = viewer.member not in campaign.scene_at(conflict.venue).absent
-    return has_gms_side and is_present and viewer.is_gm(campaign)
+    if isinstance(item, Offer):
+        players = [lead.player for lead in campaign.leads if lead.scene.offer == item]
+    elif isinstance(item, Request):
+        players = [item.asker, campaign.lead(item.lead).player]
+    else:
+        players = [lead.player for lead in campaign.leads if lead.id in item.leads]
+        if viewer.member in players:
+            return True
+        players += [None] if len(players) < 2 else []
+    takes_part = viewer.member in players or (None in players and viewer.is_gm(campaign))
+    return takes_part and viewer.member not in campaign.scene_at(item.venue).absent
 
 
 def find_known_names(campaign: Campaign, viewer: Viewer) -> dict[int, str]:
-    """Maps the id of each hidden Feature that the viewer has met to the name that they know it by.
-
-    A name used in public takes precedence over one used in a private room.
-    """
-    facing = (each for each in campaign.conflicts if each.id in viewer.awaited_by)
-    called_to = {each.venue.aside.id for each in facing if each.venue.aside}
-    met = {
-        at: name
-        for at, name, room in campaign.introduced_in
-        if room.id in called_to or viewer.may_read(campaign, room)
-    }
+    """Maps each hidden Feature that the viewer has met, by id, to its name in public, or else in an aside."""
+    met = {at: name for at, name, _ in _filter_introductions(campaign, viewer)}
     known, hidden = met | dict(campaign.introduced), find_hidden_ids(campaign)
     return {at: name for at, name in known.items() if at in hidden}
+
+
+def _filter_introductions(campaign: Campaign, viewer: Viewer) -> Iterator[tuple[int, str, Room]]:
+    facing = (each for each in campaign.conflicts if each.id in viewer.awaited_by)
+    called_to = {each.venue.aside.id for each in facing if each.venue.aside}
+    for at, name, room in campaign.introduced_in:
+        if room.id in called_to or viewer.may_read(campaign, room):
+            yield at, name, room
 
 
 def filter_outcome(outcome: Outcome[R], viewer: Viewer) -> Outcome[R]:

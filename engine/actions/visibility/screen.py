@@ -7,7 +7,7 @@ from itertools import count
 from engine.actions.access import require_in_scene
 from engine.actions.outcome import Outcome, R, check_waiting, put_leads
 from engine.actions.play import stress
-from engine.actions.sheets.leads import remove_lead, require_free_to_retire
+from engine.actions.sheets.leads import remove_lead
 from engine.actions.visibility import audience
 from engine.actions.visibility.audience import Readers, Viewer, find_hidden_ids, find_known_names
 from engine.campaign.lead import Lead
@@ -22,7 +22,7 @@ def hide_secrets(campaign: Campaign, actor: str | None, caller: Viewer) -> Campa
 
     A Feature that they have not met is left out altogether, with its Contests, so that no rule can name it.
     So are other people's Contests in an aside that they cannot read. A GM keeps all, to be able to end them,
-    so a rule that looks one up by its characters goes through `access.list_known`.
+    and everyone keeps the requests and offers. So a rule finds any of those through `access.list_known`.
     If `actor` is None the bot itself is acting, and nothing is removed.
     """
     if actor is None:
@@ -80,11 +80,9 @@ def _restore_conflicts(whole: Campaign, shown: Campaign, after: Campaign) -> Cam
     for conflict in whole.conflicts:
         if conflict not in shown.conflicts:
             after = after.with_item(conflict)
-    for lead, was, now in diff_by_id(whole.leads, after.leads):
+    for lead, _, now in diff_by_id(whole.leads, after.leads):
         if now is None:
             after = remove_lead(after, lead)
-        elif was and now.retired and not was.retired:
-            require_free_to_retire(after, now)
         elif now.stressed_out:
             after = stress.leave_conflicts(after, now)
     check_waiting(after, "Finish one that /pending lists.")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from engine.actions.outcome import Outcome, R
 from engine.actions.visibility import audience
-from engine.actions.visibility.audience import UNNAMED, Readers, find_hidden_ids, find_known_names
+from engine.actions.visibility.audience import UNNAMED, Readers, Viewer, find_hidden_ids, find_known_names
 from engine.campaign.lead import Lead
 from engine.campaign.scene import Deed
 from engine.campaign.state import Campaign, by_id, diff_by_id
@@ -33,8 +33,7 @@ def record_outcome_room(
         unread = (each for each in (outcome.room, *acted_on) if not readers.channel.may_read(before, each))
         room = next(unread, readers.venue_in(after).aside)
     if find_hidden_ids(after) or after.introduced or after.introduced_in:
-        by_gm = readers.caller.member is None or readers.caller.is_gm(before)
-        after = _note_introductions(before, after, room, outcome.items, by_gm)
+        after = _note_introductions(before, after, room, outcome.items, readers.caller)
     after = _mark_deeds(before, after, room, restoring=restoring)
     if room and restoring and before.scenes != after.scenes:
         room = replace(room, scene=audience.NEVER_SHARED)
@@ -85,7 +84,7 @@ def _record_deed_rooms(was: Lead, lead: Lead, room: Room | None, secret_roll: in
 
 
 def _note_introductions(
-    before: Campaign, after: Campaign, room: Room | None, called: tuple[int, ...], by_gm: bool
+    before: Campaign, after: Campaign, room: Room | None, called: tuple[int, ...], caller: Viewer
 ) -> Campaign:
     """Records which rooms have now met which hidden Features, and by what name.
 
@@ -93,8 +92,12 @@ def _note_introductions(
     GM can introduce one: by rolling for it, aiding it, or opening a Contest or Test with it whose id is in
     `called`.
     """
-    hidden = find_hidden_ids(after)
+    hidden, by_gm = find_hidden_ids(after), caller.member is None or caller.is_gm(before)
+    hides_someone = any(lead.id in hidden and not lead.hidden for lead in before.leads)
     for request in after.requests:
+        if hides_someone and not audience.knows_of(after, caller, request):
+            # Whoever it is that they hide, or the refusal would say whose request this is.
+            raise Refusal("I cannot hide anyone just now. First finish or call off what /pending lists.")
         if request.lead in hidden:
             raise Refusal(
                 f"A request is posted for the whole table, so {after.lead(request.lead).name} cannot have "
@@ -113,7 +116,9 @@ def _note_introductions(
             if on_purpose and not by_gm:
                 raise Refusal("Not everyone here has met that character, and only a GM can bring them in.")
             was_visible = (old := by_id(before.leads, at)) and not old.hidden
-            name = old.name if old and was_visible else after.lead(at).name if on_purpose else UNNAMED
+            # One that was hidden again from outside an aside keeps its name in the Contest there.
+            known = find_known_names(before, audience.make_room_viewer(where)).get(at, UNNAMED)
+            name = old.name if old and was_visible else after.lead(at).name if on_purpose else known
             after = introduce(after, at, name, where)
     met = {at for at, _ in after.introduced} | {at for at, _, _ in after.introduced_in}
     # A deleted Feature's name is kept for a while, in case the deletion is undone.
