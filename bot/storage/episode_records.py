@@ -14,6 +14,7 @@ from bot.storage.database import compute
 from bot.storage.documents import EPISODE_RECORD
 from bot.storage.schema import episodes
 from engine.actions.season import records as season_records
+from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, Episode, EpisodeRecord
 
 _OURS = episodes.c.campaign_id == bindparam("owner")
@@ -62,9 +63,9 @@ def load_all(connection: Connection, campaign: int) -> list[EpisodeRecord]:
     return compute(lambda: [EPISODE_RECORD.load(doc) for doc in docs])
 
 
-def forget(connection: Connection, campaign: int, member: str, erased_leads: Collection[int]) -> None:
+def forget(connection: Connection, campaign: int, member: str, erased: Collection[Lead]) -> None:
     records = load_all(connection, campaign)
-    scrubbed = compute(lambda: [season_records.forget_in(each, member, erased_leads) for each in records])
+    scrubbed = compute(lambda: [season_records.forget_in(each, member, erased) for each in records])
     for was, now in zip(records, scrubbed, strict=True):
         if was != now:
             row = {"owner": campaign, "record": now.id, "doc": EPISODE_RECORD.dump(now)}

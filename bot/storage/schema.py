@@ -65,6 +65,18 @@ leads = Table(
     CheckConstraint("plot >= 0 AND wild >= 0 AND heart >= 0", name="points_not_negative"),
 )
 
+# A character as it was before each deletion, rename, new player or new portrait, for /forgetme to find.
+former_leads = Table(
+    "former_leads",
+    metadata,
+    _of_campaign(),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("id", Integer, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("player", Text),
+    Column("portrait", Text, nullable=False),
+)
+
 requests = _documents("requests")
 contests = _documents("contests")
 rolls = _documents("rolls")

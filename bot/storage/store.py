@@ -154,6 +154,7 @@ def _save(
     outcome, told, kept = compute(finish, loaded.size)
     after, entry = outcome.campaign, None if told.summary is None else loaded.entries + 1
     state.save(db, before, after, loaded.size)
+    erasing.note_former_leads(db, before, after)
     silences.follow(db, ticket, before, after)
     if entry:
         ledger.append(db, ticket, entry, outcome, told, {**kept, "redoes": redone and restored})
@@ -267,8 +268,9 @@ def redo_change(db: Connection, ticket: Ticket, choose: Choose, tell: Render[Led
 def forget_member(db: Connection, ticket: Ticket, member: str, erase: bool, tell: Render[None]) -> Written:
     """Removes a member from a campaign and its history, with their Leads if `erase` is set."""
     loaded = _load(db, ticket)
-    written = _save(db, ticket, loaded, forget(loaded.campaign, member, erase_leads=erase), tell)
-    erasing.scrub(db, loaded.campaign, written.outcome.campaign, member, erase=erase)
+    erased = erasing.list_leads_of(db, loaded.campaign, member) if erase else []
+    written = _save(db, ticket, loaded, forget(loaded.campaign, member, erased), tell)
+    erasing.scrub(db, written.outcome.campaign, member, erased, erase=erase)
     # Messages were drawn before that, so those that are still on record are drawn again without the names.
     updates = {update.item: (update, posted) for update, posted in written.updates}
     whole = state.load(db, replace(ticket.place, ids=tuple(updates), latest_rolls=True), lock=False).campaign

@@ -1,7 +1,7 @@
 """The story's rows. Play only adds to them, and only the commands that look back read them."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -283,8 +283,7 @@ def forget(
 ) -> None:
     """Deletes a member's own messages from the story, and removes their id from their speeches.
 
-    If `erase` is set, it deletes the speeches too, and the bot's lines about the `erased_leads`. What
-    other members wrote as those Leads stays.
+    If `erase` is set, it deletes the speeches too, and the bot's lines about the `erased_leads`.
     """
     theirs, ours = passages.c.author == member, delete(passages).where(_of(campaign.id))
     connection.execute(ours.where(theirs, passages.c.doc.contains(f'"kind":"{PassageKind.MESSAGE}"')))
@@ -299,6 +298,20 @@ def forget(
         update(passages).where(_of(campaign.id), theirs).values(author=None, interaction_id=None)
     )
     _recount(connection, campaign)
+
+
+def remove_names(connection: Connection, campaign: int, unname: Callable[[str], str]) -> None:
+    """Applies `unname` to the bot's lines, Tag Scenes' headings and who was addressed. No speech changes."""
+
+    def clean(each: Passage) -> Passage:
+        is_typed = each.is_spoken or each.kind in (PassageKind.TITLE, PassageKind.SUMMARY)
+        each = each if is_typed else replace(each, text=unname(each.text))
+        heading = unname(each.scene_name) if each.in_tag_scene else each.scene_name
+        return replace(each, scene_name=heading, to=tuple(map(unname, each.to)))
+
+    told = _read_all(connection, select(*_COLUMNS).where(_of(campaign)))
+    for each in compute(lambda: [now for was in told if (now := clean(was)) != was]):
+        connection.execute(_UPDATE, {"owner": campaign, "passage": each.id, "doc": PASSAGE.dump(each)})
 
 
 def _read_links(connection: Connection, campaign: Campaign) -> dict[object, list[dict[str, Any]]]:

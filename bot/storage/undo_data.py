@@ -1,9 +1,9 @@
 """What the ledger keeps so that its latest changes can be undone and redone."""
 
-import json
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 
 from sqlalchemy import Connection, bindparam, select, update
 
@@ -11,7 +11,7 @@ from bot.storage.database import compute
 from bot.storage.documents import CHANGE, FOOTPRINT
 from bot.storage.ledger import LedgerEntry
 from bot.storage.schema import ledger
-from engine.actions.undo.changes import Change
+from engine.actions.undo.changes import Change, mentions
 from engine.actions.undo.choice import Footprint, UndoableEntry, UndoEntry, UndoHistory, compute_footprint
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, Episode
@@ -98,34 +98,22 @@ def mark_redone(connection: Connection, campaign: int, entry: LedgerEntry) -> No
     _set(connection, campaign, entry.redoes or entry.number, undone=False)
 
 
-def list_deleted_leads(connection: Connection, campaign: Campaign) -> Iterator[Lead]:
-    """Yields the sheets that an undo could bring back, as they were when deleted, oldest first."""
-    for kept in reversed(read_past(connection, campaign).kept):
-        if deleted := kept.footprint.deleted:
-            sheets = read_change(connection, campaign.id, kept.number).leads
-            yield from filter(None, map(sheets.get, deleted))
-
-
 def forget(connection: Connection, campaign: Campaign, member: str, erased: Collection[Lead]) -> None:
     """Deletes the undo data that mentions a member or an erased Lead.
 
     Earlier changes to the same sheets or fields lose theirs too, since they can be undone only in order.
     """
-    # The JSON is searched, so that they are found in any field. Aid may have a name that its helper once had.
-    traces = {f'"{member}"', *(f'"helper":{lead.id},' for lead in erased)}
-    # Older rows hold accented letters as they are, and newer ones escape them.
-    traces |= {json.dumps(lead.name, ensure_ascii=escaped) for lead in erased for escaped in (True, False)}
     dropped = [Footprint(tuple(lead.id for lead in erased))]
     for kept in read_past(connection, campaign).kept:
-        ours = select(ledger.c.undo, ledger.c.redo).filter_by(campaign_id=campaign.id, number=kept.number)
-        undo, redo = connection.execute(ours).one()
-        nameless = undo.replace(f'"actor":"{member}"', '"actor":null', 1)
-        is_named = any(trace in doc for doc in (nameless, redo or "") for trace in traces)
+        query = select(ledger.c.undo, ledger.c.redo).filter_by(campaign_id=campaign.id, number=kept.number)
+        docs = filter(None, connection.execute(query).one())
+        changes: list[Change] = compute(partial(list, map(CHANGE.load, docs)))
+        is_named = compute(partial(mentions, [replace(each, actor=None) for each in changes], member, erased))
         if is_named or any(kept.footprint.overlaps(each) for each in dropped):
             _set(connection, campaign.id, kept.number, **_NOTHING)
             dropped += [] if kept.undone else [kept.footprint]
-        elif nameless != undo:
-            _set(connection, campaign.id, kept.number, undo=nameless)
+        elif changes[0].actor == member:
+            _set(connection, campaign.id, kept.number, undo=CHANGE.dump(replace(changes[0], actor=None)))
 
 
 def _set(connection: Connection, campaign: int, entry: int, **values: object) -> None:

@@ -1,6 +1,8 @@
 """The tables of format 4."""
 
 import json
+import re
+from collections.abc import Iterator
 from typing import Any
 
 import sqlalchemy as sa
@@ -15,6 +17,7 @@ def upgrade() -> None:
     _caption_messages()
     _keep_asides()
     _note_memberships()
+    _note_former_leads()
     op.add_column("uploads", sa.Column("token", sa.Text))
     # These were only totals of the faces that the ledger keeps.
     op.drop_table("dice_tallies")
@@ -28,6 +31,56 @@ def _note_memberships() -> None:
     )
     # Earlier releases also marked servers that never had the bot, and nothing tells those from the rest.
     op.execute("UPDATE campaigns SET removed_at = NULL")
+
+
+def _note_former_leads() -> None:
+    key = sa.ForeignKey("campaigns.id", ondelete="CASCADE")
+    former_leads = op.create_table(
+        "former_leads",
+        sa.Column("campaign_id", sa.Integer, key, primary_key=True),
+        sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("id", sa.Integer, nullable=False),
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("player", sa.Text),
+        sa.Column("portrait", sa.Text, nullable=False),
+    )
+    for campaign in _run("SELECT id FROM campaigns").scalars().all():
+        # The undo data is the later, and is exact. Of equal rows, the last keeps its place.
+        found = [*_read_leads_in_history(campaign), *_read_leads_in_undo_data(campaign)]
+        distinct = reversed(dict.fromkeys(reversed(found)))
+        columns = ("campaign_id", "number", "id", "name", "player", "portrait")
+        rows = [dict(zip(columns, (campaign, at, *each), strict=True)) for at, each in enumerate(distinct, 1)]
+        op.bulk_insert(former_leads, rows)
+
+
+def _read_leads_in_history(campaign: int) -> Iterator[tuple[int, str, str | None, str]]:
+    """Reads each Lead's names and last player from the words of formats 1 to 3, which kept nothing else."""
+    names: dict[int, list[str]] = {}
+    players: dict[int, str | None] = {}
+    entries = _run("SELECT about, summary FROM ledger WHERE campaign_id = :at ORDER BY number", at=campaign)
+    for about, summary in entries:
+        leads = [int(each) for each in about.split(",") if each.isdigit()]
+        joined = re.match(r"\*\*(.+)\*\* joins .+ as (?:<@(\d+)>'s Lead|a Feature)\.", summary)
+        if joined and leads:
+            names[max(leads)], players[max(leads)] = [joined[1]], joined[2]
+        handed = re.findall(r"(?:Player: \S+ →|[Nn]ow played by) (?:<@)?(\d+|someone)", summary)
+        for lead in (each for each in leads if each in names):
+            if handed:
+                # An entry about several Leads does not show which of them changed hands.
+                players[lead] = None if leads[1:] else handed[-1]
+            old = re.escape(names[lead][-1])
+            renamed = re.findall(rf"(?m)(?:Name: {old} →|{old} is now called) ([^;\n]+?)\.?(?:;|$)", summary)
+            names[lead] += renamed[-1:]
+    for lead, spelt in names.items():
+        yield from ((lead, re.sub(r"\\(.)", r"\1", name), players[lead], "") for name in spelt)
+
+
+def _read_leads_in_undo_data(campaign: int) -> Iterator[tuple[int, str, str | None, str]]:
+    query = "SELECT undo, redo FROM ledger WHERE campaign_id = :at AND undo IS NOT NULL ORDER BY number"
+    for row in _run(query, at=campaign):
+        for doc in filter(None, row):
+            for lead in filter(None, json.loads(doc).get("leads", {}).values()):
+                yield lead["id"], lead["name"], lead.get("player"), lead.get("portrait", "")
 
 
 def _caption_messages() -> None:

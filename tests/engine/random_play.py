@@ -234,6 +234,11 @@ def _pathways_answer(w):
     return _id(lead), choice, w.any([w.name(), f"Thing {w.rng.randrange(99)}"]), w.maybe(w.name()) or ""
 
 
+def _forget(w):
+    member, erase = w.any([DI, STRANGER]).id, w.flag()
+    return member, [lead for lead in w.campaign.leads if erase and lead.player == member]
+
+
 def _ease(w):
     at = w.rolled and w.any(w.rolled.trouble_ones)
     return _id(w.rolled), at or 0, w.any([*w.campaign.trouble, Die.D4])
@@ -407,7 +412,7 @@ ARGUMENTS = {
 UNPROMPTED = {
     requests.tally: lambda w: (_id(w.request), w.seen(), w.now()),
     requests.carry_votes: lambda w: (_id(w.request),),
-    campaigns.forget: lambda w: ((w.any([DI, STRANGER]).id,), {"erase_leads": w.flag()}),
+    campaigns.forget: _forget,
 }
 ACTIONS = [*ARGUMENTS, *UNPROMPTED]
 # Each game dwells on one of these, so that long chains of actions come about.

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from engine.actions.access import Actor, is_gm, require_gm
 from engine.actions.outcome import Outcome
 from engine.actions.play.after_roll import is_aid_from
-from engine.actions.season.records import drop_contest_deeds
+from engine.actions.season.records import forget_on_sheets
 from engine.actions.sheets import leads
 from engine.actions.signature.requests import end_requests
 from engine.actions.visibility.audience import Viewer
+from engine.campaign.lead import Lead
 from engine.campaign.settings import Game, Settings
 from engine.campaign.state import WHOLE_SERVER, Campaign
 from engine.core import limits, names
@@ -84,17 +85,16 @@ def set_away(campaign: Campaign, actor: Actor, member: str, *, away: bool) -> Ou
     return Outcome(replace(campaign, away=absent), None)
 
 
-def forget(campaign: Campaign, member: str, *, erase_leads: bool) -> Outcome[None]:
-    """Removes a member's id from the campaign, and deletes their Leads too if `erase_leads` is set."""
-    theirs = [lead for lead in campaign.leads if lead.player == member]
-    erased = {lead.id: lead.name for lead in theirs if erase_leads}
-    doomed = [each for each in campaign.requests if each.asker == member or each.lead in erased]
+def forget(campaign: Campaign, member: str, erased: Collection[Lead] = ()) -> Outcome[None]:
+    """Removes a member's id from the campaign, and the `erased` Leads, who may have been deleted already."""
+    gone = {lead.id for lead in erased}
+    doomed = [each for each in campaign.requests if each.asker == member or each.lead in gone]
     campaign, decisions = end_requests(campaign, doomed, "That player has left the campaign.")
-    for lead in erased:
+    for lead in gone:
         campaign = leads.remove_lead(campaign, lead)
-    staying = (replace(each, player=None) if each in theirs else each for each in campaign.leads)
-    if erase_leads:
-        staying = (replace(each, aid=forget_helpers(campaign, each.aid)) for each in staying)
+    staying = forget_on_sheets(campaign.leads, member, erased)
+    if erased:
+        staying = tuple(replace(each, aid=forget_helpers(campaign, each.aid)) for each in staying)
     requests = tuple(
         replace(
             request,
@@ -109,7 +109,7 @@ def forget(campaign: Campaign, member: str, *, erase_leads: bool) -> Outcome[Non
         gms=_without(campaign.gms, member),
         away=_without(campaign.away, member),
         using=tuple(pair for pair in campaign.using if pair[0] != member),
-        leads=tuple(drop_contest_deeds(each, erased.values()) for each in staying),
+        leads=staying,
         requests=requests,
         scenes=tuple(replace(each, absent=_without(each.absent, member)) for each in campaign.scenes),
     )

@@ -194,20 +194,19 @@ def list_tag_scenes(record: EpisodeRecord) -> list[list[Lead]]:
     return [each for each in scenes.values() if any(lead.scene.begun or lead.scene.framing for lead in each)]
 
 
-def forget_in(record: EpisodeRecord, member: str, erased: Collection[int]) -> EpisodeRecord:
-    """Removes a member's id, and the sheets of the `erased` Leads, from the record of a past episode."""
-    gone = {sheet.name for sheet in record.sheets if sheet.id in erased}
-    sheets = tuple(
-        replace(drop_contest_deeds(sheet, gone), player=None if sheet.player == member else sheet.player)
-        for sheet in record.sheets
-        if sheet.id not in erased
-    )
-    rolled = tuple(pair for pair in record.times_rolled if pair[0] not in erased)
+def forget_in(record: EpisodeRecord, member: str, erased: Collection[Lead]) -> EpisodeRecord:
+    """Removes a member's id, and the `erased` Leads, from the record of a past episode."""
+    gone = {lead.id for lead in erased}
+    sheets = forget_on_sheets([each for each in record.sheets if each.id not in gone], member, erased)
+    rolled = tuple(pair for pair in record.times_rolled if pair[0] not in gone)
     return replace(record, sheets=sheets, times_rolled=rolled)
 
 
-def drop_contest_deeds(lead: Lead, opponents: Collection[str]) -> Lead:
-    return replace(lead, deeds=tuple(deed for deed in lead.deeds if deed.opponent not in opponents))
+def forget_on_sheets(sheets: Sequence[Lead], member: str, erased: Collection[Lead]) -> tuple[Lead, ...]:
+    """Takes a member's id, and the Contests against the `erased` Leads, off the sheets that stay."""
+    gone = {lead.name for lead in erased} - {lead.name for lead in sheets}
+    kept = (replace(lead, player=None) if lead.player == member else lead for lead in sheets)
+    return tuple(replace(one, deeds=tuple(d for d in one.deeds if d.opponent not in gone)) for one in kept)
 
 
 def _drop_unplayed_game_data(settings: Settings, record: EpisodeRecord) -> EpisodeRecord:

@@ -1,20 +1,23 @@
 """Taking back a change, by putting back exactly what it replaced."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any
 
 from engine.actions.campaign.consistency import check_campaign
 from engine.actions.outcome import Outcome
+from engine.actions.play.after_roll import is_aid_from
 from engine.actions.signature.requests import end_requests
 from engine.campaign.lead import Lead
+from engine.campaign.scene import Deed
 from engine.campaign.settings import Settings
 from engine.campaign.sketch import Sketch
 from engine.campaign.state import Campaign, Episode, Scene, T, by_id, diff_by_id, drop_by_id, put_by_id
-from engine.campaign.story import PassageKind
+from engine.campaign.story import Cue, PassageKind
 from engine.campaign.walk import Pathways
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
+from engine.core.traits import Trait
 from engine.signature.points import Purse
 from engine.signature.successes import Clash
 from engine.smallville.contests import Contest
@@ -123,6 +126,27 @@ def undo(campaign: Campaign, change: Change) -> Outcome[None]:
     except Refusal as why:
         raise RefusedChange(f"This clashes with a later change, so undo that one first. {why}") from None
     return Outcome(campaign, None, decisions=decisions)
+
+
+def mentions(part: Any, member: str, erased: Collection[Lead]) -> bool:
+    """Whether any part of a change holds a member's id, or any trace of an `erased` Lead."""
+    match part:
+        case Roll() if any(part.lead == lead.id for lead in erased):
+            return True
+        case Roll() | Lead() if any(is_aid_from(lead, face) for face in part.aid for lead in erased):
+            return True
+        case Deed(opponent=name) | Cue(speaker=name):
+            return any(name == lead.name for lead in erased)
+        case Trait():
+            # A Relationship with an erased Lead is its owner's, and stays.
+            return False
+        case dict():
+            return mentions(list(part.values()), member, erased)
+        case tuple() | list():
+            return any(mentions(each, member, erased) for each in part)
+    if is_dataclass(part):
+        return mentions([getattr(part, each.name) for each in fields(part)], member, erased)
+    return bool(part == member)
 
 
 def _join_scenes(campaign: Campaign, was: Scene, now: Scene) -> Campaign:

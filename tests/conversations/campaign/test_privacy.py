@@ -41,6 +41,7 @@ async def leave_traces(table):
     assert await holding(table, ann.id) == {
         "campaigns",
         "leads",
+        "former_leads",
         "requests",
         "rolls",
         "ledger",
@@ -248,8 +249,8 @@ async def test_an_erased_leads_name_leaves_the_aid_and_the_waits_of_others(table
     await confirmed(ann, "forgetme", erase_leads=True)
     assert "Aid from someone" in roll
     while (await gm.undo()).public and len((await table.campaign()).leads) == 2:
-        assert await holding(table, "Mara Voss") == {"ledger"}, "Only other characters' history keeps it."
-    assert await holding(table, "Mara Voss") == {"ledger"}
+        assert not await holding(table, "Mara Voss")
+    assert not await holding(table, "Mara Voss")
 
 
 async def test_erasing_redraws_a_roll_that_was_made_against_the_erased_lead(table):
@@ -269,8 +270,7 @@ async def test_erasing_reaches_what_a_gm_rolled_for_a_lead_that_was_deleted_firs
     await table.gm.slash("lead delete", lead="Mara Voss")
     await confirmed(table.ann, "forgetme", erase_leads=True)
     assert not await holding(table, "A leap")
-    # The start of an episode names those who missed an advance, in an entry that is the whole table's.
-    assert await holding(table, "Mara Voss") == ({"ledger"} if after_an_episode else set())
+    assert not await holding(table, "Mara Voss")
 
 
 async def test_erasing_spares_a_deleted_lead_that_someone_else_played_last(table):

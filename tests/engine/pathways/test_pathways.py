@@ -141,7 +141,7 @@ def test_the_group_waits_for_each_other_but_not_for_the_skipped_the_late_or_the_
     evening.do(pathways_stages.skip, GM, BO.id)
     evening.do(pathways_stages.join_pathways, PLAYERS[3], "Zed")
     assert not evening.choices(ANN)
-    evening.take(campaigns.forget(evening.campaign, CY.id, erase_leads=False))
+    evening.take(campaigns.forget(evening.campaign, CY.id))
     assert evening.choices(ANN) == ["New Location"]
     evening.refuses("no answer to take back", take_back_answer, ANN)
     evening.walk_on(BO)

@@ -196,7 +196,8 @@ def test_forgetting_a_member_leaves_no_trace_of_their_id(erase, left):
     stage.do(requests.approve, member, request, None, NOW)
     stage.do(requests.draw, member, None, 1, NOW)
     stage.do(campaigns.set_away, member, member.id, away=True)
-    stage.take(campaigns.forget(stage.campaign, member.id, erase_leads=erase))
+    erased = [lead for lead in stage.campaign.leads if erase and lead.player == member.id]
+    stage.take(campaigns.forget(stage.campaign, member.id, erased))
     assert member.id not in repr(stage.campaign)
     assert len(stage.campaign.leads) == left
 
