@@ -6,7 +6,7 @@ from datetime import datetime
 from engine.actions.access import Actor, require_gm
 from engine.actions.campaign import campaigns
 from engine.actions.outcome import Outcome
-from engine.actions.pathways.questions import is_asked
+from engine.actions.pathways.questions import list_awaited_players
 from engine.actions.play import contests, crowds, inflicting
 from engine.actions.signature import actions, requests
 from engine.actions.story.speeches import drop_cues
@@ -27,8 +27,7 @@ def list_awaited_by_item(campaign: Campaign) -> dict[int, tuple[str, ...]]:
     waits: list[Item | Cue] = [*campaign.waiting_items, *campaign.cues]
     found = {each.id: list_awaited(campaign, each) for each in waits}
     if campaign.pathways.id in campaign.waiting:
-        asked = (lead.player for lead in campaign.leads if lead.player and is_asked(campaign, lead))
-        found[campaign.pathways.id] = tuple(dict.fromkeys(asked))
+        found[campaign.pathways.id] = list_awaited_players(campaign)
     return found
 
 

@@ -205,7 +205,8 @@ def ask_to_import(file: Campaign, over: Campaign | None, upload: int, fate: str,
 
 def render_imported(outcome: Outcome[object]) -> News:
     campaign = outcome.campaign
-    tail = "Some rolls or votes were left unfinished. `/pending` posts them here." if campaign.waiting else ""
+    what = "Some play" if campaign.waiting_items else "Pathways"
+    tail = f"{what} was left unfinished. `/pending` posts it here." if campaign.waiting else ""
     text = f"I have imported {_name_with_size(campaign)}, run by {mentions(campaign.gms)}."
     return News(Post(text), tail, lists_changes=False)
 

@@ -13,7 +13,6 @@ from bot.ui.controls import make_letter_token
 from bot.ui.post import Button, Form, FormField, LiveMessage, News, Option, Post, Rows
 from bot.ui.questions import FollowUp, make_menu, split_rows
 from bot.ui.text import bold, bullets, capitalise, cut, excerpt, lines, mention, mentions, plain
-from engine.actions import pending
 from engine.actions.outcome import Outcome
 from engine.actions.pathways import questions
 from engine.actions.pathways.chart import WILD, Grant, Path
@@ -48,7 +47,7 @@ def draw_board(campaign: Campaign, item: int) -> LiveMessage | None:
         status, buttons = "Pathways is over, but a newcomer can still join.", [join]
     elif questions.has_group_finished(campaign):
         status = "Play can begin. Anyone who is catching up can tap **My turn** when they like."
-    elif stage is not None and (awaited := _list_awaited_players(campaign)):
+    elif stage is not None and (awaited := questions.list_awaited_players(campaign)):
         heading = format_stage_title(campaign, stage)
         status = f"Waiting for {mentions(awaited, campaign.away)} to tap **My turn** and finish this stage."
     body = lines(f"### Pathways: {plain(campaign.name)}", heading, *each)
@@ -58,8 +57,9 @@ def draw_board(campaign: Campaign, item: int) -> LiveMessage | None:
 def describe_wait(campaign: Campaign) -> str:
     if not campaign.pathways.begun:
         return "Pathways is waiting for players to join, and for a GM to begin"
-    awaited = pending.list_awaited_by_item(campaign)[campaign.pathways.id]
-    return f"Pathways is waiting for {mentions(awaited, campaign.away)} to take their turn"
+    if awaited := questions.list_awaited_players(campaign):
+        return f"Pathways is waiting for {mentions(awaited, campaign.away)} to take their turn"
+    return "Pathways is still open for anyone who is catching up"
 
 
 def make_turn_rows(campaign: Campaign) -> tuple[tuple[Button, ...]]:
@@ -98,7 +98,7 @@ def render_begun(outcome: Outcome[None]) -> Post:
 def render_stage_opened(campaign: Campaign, above: str = "") -> Post:
     stage, stages = questions.find_group_stage(campaign) or 0, questions.get_chart(campaign).stages
     prompt = plain(stages[stage].prompt) if stage < len(stages) else ""
-    awaited = _list_awaited_players(campaign)
+    awaited = questions.list_awaited_players(campaign)
     call = f"{mentions(awaited, campaign.away)}, tap **My turn**." if awaited else ""
     text = lines(above, format_stage_title(campaign, stage), prompt, call)
     return Post(text, make_turn_rows(campaign), pings=awaited)
@@ -122,10 +122,6 @@ def render_skipped(member: str) -> Post:
 def render_cancelled(_outcome: Outcome[None]) -> News:
     text = "Pathways is cancelled. The Leads and the map stay as they are."
     return News(Post(text), "If that was a mistake, use `/undo`.")
-
-
-def _list_awaited_players(campaign: Campaign) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(lead.player for lead in questions.list_awaited_leads(campaign) if lead.player))
 
 
 def _describe_progress(campaign: Campaign, lead: Lead) -> str:

@@ -173,6 +173,10 @@ def list_awaited_leads(campaign: Campaign) -> list[Lead]:
     return [lead for lead in together if lead.player is not None and is_asked(campaign, lead)]
 
 
+def list_awaited_players(campaign: Campaign) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(lead.player for lead in list_awaited_leads(campaign) if lead.player))
+
+
 def find_question(campaign: Campaign, lead: Lead) -> PathwaysQuestion | None:
     """Finds a Lead's current question: None while it waits for the others, or has finished."""
     if not (lead.walk and is_asked(campaign, lead)):

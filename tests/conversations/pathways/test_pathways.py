@@ -221,3 +221,23 @@ async def test_a_player_who_has_a_lead_is_told_their_choices_at_join(table):
         ("Bo", True),
         ("Ada", True),
     ]
+
+
+@pytest.mark.parametrize("is_late", [False, True])
+async def test_nothing_says_that_the_group_waits_for_someone_who_is_catching_up(table, is_late):
+    ann, ben = table.ann, table.ben
+    board, _ = await seated(table, *(["Ada"] if is_late else ["Ada", "Bo"]), chart=("ours.toml", SHORT))
+    await (ben.slash("pathways join", name="Bo") if is_late else table.gm.slash("pathways skip", member=ben))
+    assert f"Waiting for {ann.mention} to" in board
+    assert f"Pathways is waiting for {ann.mention} to" in await table.gm.slash("pending")
+    assert "Waiting for you" in await ann.slash("play") and "Waiting for you" not in await ben.slash("play")
+    assert not [post for post in (await table.wait(days=7)).posts if ben.mention in post]
+    await tap_through(ann, board)
+    assert "Pathways is still open for anyone who is catching up" in await table.gm.slash("pending")
+
+
+async def test_an_import_says_that_it_is_pathways_that_was_left_unfinished(table):
+    await seated(table, "Ada")
+    [file] = (await table.gm.slash("campaign export")).attachments.items()
+    imported = await table.gm.click(await table.gm.slash("campaign import", file=file), "Confirm")
+    assert "Pathways was left unfinished" in imported and "rolls or votes" not in imported
