@@ -151,3 +151,17 @@ async def test_a_renamed_helper_has_still_given_their_one_aid(table):
     await table.ben.slash("lead edit", name="Theo Stone")
     await table.ben.refused("aid", "already aided", target="Mara Voss", dice="justice")
     assert "Aid from Theo Stone: +5" in await table.ann.slash("roll", dice="love")
+
+
+async def test_a_halted_contest_names_nobody_to_pay_once_the_interferer_is_deleted(table):
+    await table.begin(leads=3)
+    turn = await opened(table, 2, 2)
+    table.script(9)
+    await table.cal.slash("interfere", contest="theo", dice="justice")
+    assert "can pay Iris Bell a Plot Point" in turn
+    await table.gm.slash("lead delete", lead="Iris Bell")
+    assert "The Contest is halted. Mara Voss and Theo Park can pay a Plot Point to go on" in turn
+    await table.ann.click(turn, "Go on")
+    await table.ben.click(turn, "Go on")
+    assert "Both sides pay a Plot Point, and the Contest goes on." in turn
+    assert [lead.plot for lead in (await table.campaign()).leads] == [2, 2]

@@ -93,8 +93,8 @@ def render_going_on(outcome: Outcome[Contest]) -> News:
     campaign, contest = outcome.campaign, outcome.report
     if willing := next((side for side in contest.sides if side.goes_on), None):
         return News(Post(f"**{format_side_name(campaign, willing)}** wants to go on."), item=contest.turn)
-    paid = _name_interferer(campaign, by_id(outcome.before.contests, contest.id)) or "the interferer"
-    said = f"Both sides pay {paid} a Plot Point, and the Contest goes on."
+    who = _name_interferer(campaign, by_id(outcome.before.contests, contest.id))
+    said = f"Both sides pay {who and f'{who} '}a Plot Point, and the Contest goes on."
     return News(Post(said), covers=("plot",), item=contest.turn)
 
 
@@ -177,9 +177,10 @@ def _draw_latest_turn(campaign: Campaign, contest: Contest) -> LiveMessage:
 def _describe_next_move(campaign: Campaign, contest: Contest, roll: Roll | None) -> str:
     last, other = (format_side_name(campaign, side) for side in contest.sides)
     if contest.halted_by is not None:
-        who = _name_interferer(campaign, contest) or "Someone"
+        who = _name_interferer(campaign, contest)
+        halt, pay = (f"{who} has interfered", f"pay {who}") if who else ("The Contest is halted", "pay")
         payers = " and ".join(format_side_name(campaign, side) for side in contest.awaited)
-        return f"{who} has interfered. {payers} can pay {who} a Plot Point to go on, or let it end."
+        return f"{halt}. {payers} can {pay} a Plot Point to go on, or let it end."
     if contest.stress:
         used = any(not each.increase and contest.stress in each.kinds for each in contest.last.adjustments)
         soften = f"soften {last}'s {plain(contest.stress)} Stress{' further' * used}"
