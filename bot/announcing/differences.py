@@ -387,7 +387,7 @@ def _compare_trait(was: Trait, now: Trait) -> Iterator[Difference]:
         state, heritage = "now" if now.heritage else "no longer", plain(now.heritage or was.heritage or "")
         yield Difference(f"{name} is {state} part of the {heritage} Heritage")
     if was.mark not in (now.mark, Mark.NONE) and not (was.mark in LUCK and now.mark in LUCK):
-        yield Difference(f"{plain(was.name)} no longer counts as {formats.name_mark(was.mark)}")
+        yield Difference(f"{name} no longer counts as {formats.name_mark(was.mark)}")
     if now.mark not in (was.mark, Mark.NONE):
         mark = "their Luck" if names.is_same(now.name, now.mark) else formats.name_mark(now.mark)
         yield Difference(f"{name} now counts as {mark}", topic=f"now {now.mark}")

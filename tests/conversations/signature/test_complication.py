@@ -171,3 +171,11 @@ async def test_the_longest_complication_is_shown_whole_and_can_be_voted_on(table
         "becomes a Complication" in await table.gm.click(asked, "Approve")
         and (await table.campaign()).pool.wild == 19
     )
+
+
+async def test_undoing_a_complication_calls_the_trait_by_the_name_that_it_has_again(table):
+    await table.begin(leads=1)
+    await table.gm.click(await complicate(table.ann), "Approve")
+    undone = await table.gm.undo()
+    assert "Star Cursed is called Stargazer again" in undone
+    assert "Stargazer no longer counts as a Complication" in undone
