@@ -78,6 +78,10 @@ class Lead:
     def trait_with_id(self, wanted: int | None) -> Trait | None:
         return next((trait for trait in self.traits if trait.id == wanted), None)
 
+    def require_active(self) -> None:
+        if self.retired:
+            raise Refusal(f"{self.name} is retired. Bring them back with /lead edit retired:False.")
+
     def trait(self, name: str) -> Trait:
         return names.pick(self.traits, name, f"{self.name} has no Trait")
 

@@ -36,9 +36,8 @@ class OfferAnswered:
 
 def may_try(settings: Settings, lead: Lead, *, new: bool) -> bool:
     scene = lead.scene
-    if scene.finished or (settings.advances is Advances.ONE and (scene.tried_new or scene.tried_step_up)):
-        return False
-    return not (scene.tried_new if new else scene.tried_step_up)
+    this, other = (scene.tried_new, scene.tried_step_up) if new else (scene.tried_step_up, scene.tried_new)
+    return not (lead.retired or scene.finished or this or (other and settings.advances is Advances.ONE))
 
 
 def count_attempts_left(settings: Settings, lead: Lead) -> int:
@@ -167,6 +166,7 @@ def require_resolved(lead: Lead) -> None:
 
 
 def _require_ready(settings: Settings, lead: Lead, *, new: bool) -> None:
+    lead.require_active()
     require_resolved(lead)
     if not count_attempts_left(settings, lead):
         raise Refusal(f"{lead.name} has no more tries to advance until next episode.")
@@ -242,6 +242,7 @@ class AdvanceOdds:
 def get_advance_odds(campaign: Campaign, actor: Actor, ref: LeadRef) -> tuple[Lead, list[AdvanceOdds]]:
     campaign.settings.require(Game.SMALLVILLE)
     lead = get_lead_to_view(campaign, actor, ref)
+    lead.require_active()
     found = list_legal_advances(campaign.settings, lead)
     if not found and list_open_advances(campaign.settings, lead):
         raise Refusal(explain_nothing_to_try(lead))

@@ -69,6 +69,7 @@ def frame(
     if framing is not None:
         lead = replace(lead, scene=replace(lead.scene, framing=names.clean_text(framing, "a framing")))
     for one in (*guests, lead):
+        one.require_active()
         campaign = put_leads(campaign, replace(one, scene=replace(one.scene, id=scene_id)))
     company = list_scene_leads(campaign, scene_id)
     limits.check_count(len(company), limits.SHARED_SCENE, "Leads in one Tag Scene")
@@ -104,6 +105,7 @@ def find_company(campaign: Campaign, scene: int, leads: Collection[int], *, narr
 def get_scene_lead(campaign: Campaign, actor: Actor, scene_id: int, lead_id: int) -> Lead:
     """Gets the Lead that a Tag Scene's control acts on. Refuses if they are no longer in it."""
     lead = get_lead_to_change(campaign, actor, lead_id, Game.SMALLVILLE)
+    lead.require_active()
     if lead.scene.id != scene_id:
         raise Refusal(f"That Tag Scene is over for {lead.name}. Use /tagscene to open the current one.")
     return lead
@@ -140,7 +142,8 @@ def list_moves(settings: Settings, lead: Lead) -> Sequence[Move]:
 
 
 def is_done(settings: Settings, lead: Lead) -> bool:
-    return not (lead.challenged or lead.scene.offer or advancing.count_attempts_left(settings, lead))
+    has_moves = lead.challenged or lead.scene.offer or advancing.count_attempts_left(settings, lead)
+    return lead.retired or not has_moves
 
 
 def finish(campaign: Campaign, actor: Actor, ref: LeadRef) -> Outcome[Lead]:

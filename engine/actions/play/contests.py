@@ -125,8 +125,7 @@ def read_opposition(vs: str | None, extra: str | None) -> tuple[int | None, Dice
 
 def require_standing(lead: Lead) -> None:
     """Refuses a character who is out of the action: retired, or Stressed Out."""
-    if lead.retired:
-        raise Refusal(f"{lead.name} is retired. Bring them back with /lead edit retired:False.")
+    lead.require_active()
     if lead.stressed_out:
         raise Refusal(f"{lead.name} is Stressed Out, and sits out until someone uses /stress relieve.")
 

@@ -251,3 +251,21 @@ async def test_a_framing_tried_again_keeps_the_guide_private_and_leaves_the_call
     await ann.submit(await ann.click(refusal, "Edit and try again"), "At the diner", "Theo Park")
     assert call.text == called and call.buttons == ["Tag Scene"]
     assert table.guide().private and "Mara Voss and Theo Park" in table.said()[-1]
+
+
+async def test_a_retired_lead_has_no_part_in_a_tag_scene_until_brought_back(table):
+    await table.begin(3)
+    ann, ben = table.ann, table.ben
+    card, _ = (await ben.slash("tagscene", framing="The roof", shared_with="Mara")).messages
+    guide = await ann.click(card, "Continue")
+    await table.gm.slash("lead edit", lead="Mara", retired=True)
+    assert f"{ben.mention}, tap Continue" in card and ann.mention not in card
+    await table.refused(ann.click(card, "Continue"), "Mara Voss is retired")
+    await table.refused(ann.select(guide, "Genius"), "Mara Voss is retired")
+    await ann.refused("tagscene", "Mara Voss is retired")
+    await ann.refused("stepup", "Mara Voss is retired", trait="Genius")
+    await ann.refused("odds", "Mara Voss is retired")
+    await table.cal.refused("tagscene", "Mara Voss is retired", shared_with="Mara")
+    assert not await ann.autocomplete("stepup", "trait")
+    await table.gm.undo()
+    assert ann.mention in card and "What will you try for?" in await ann.click(card, "Continue")
