@@ -82,3 +82,19 @@ async def test_an_offer_is_neither_named_nor_answered_nor_lost_from_outside(tabl
     ):
         assert not [word for word in ("Mara", "Genius", "offer") if word in refusal]
     assert "offer" not in await gm.slash("episode start", force=True)
+
+
+async def test_a_gm_who_cannot_read_an_asides_contest_opens_another_for_the_pair_at_the_table(table, room):
+    first = await table.ben.at(room).slash("contest", opponent="Mara", dice="d6")
+    opening = {"lead": "Theo", "opponent": "Mara", "dice": "d6"}
+    await table.ben.refused("contest", "another scene", **opening)
+    # A private thread shows only in itself, so from the table no GM can read one.
+    if not room.is_thread:
+        await table.gm.refused("contest", "another scene", **opening)
+    second = await table.cal.slash("contest", **opening)
+    assert second.public and len((await table.campaign()).contests) == 2
+    await table.ann.slash("contest", opponent="Theo", dice="d6")
+    assert "Answer" in first.buttons and "Answer" not in second.buttons
+    await table.ann.at(room).click(first, "Give in")
+    [left] = (await table.campaign()).contests
+    assert not left.venue.aside
