@@ -13,7 +13,5 @@ _ONLY_FOR = {
 
 def is_played(command: str, played: Game) -> bool:
     """Whether a command, such as "map" or "season prep", applies to a campaign that plays this game."""
-    called = {command, command.partition(" ")[0]}
-    return not any(
-        played not in (game, Game.BOTH) and called & set(each.split(", ")) for game, each in _ONLY_FOR.items()
-    )
+    unplayed = (each.split(", ") for game, each in _ONLY_FOR.items() if played not in (game, Game.BOTH))
+    return not any(command in commands or command.partition(" ")[0] in commands for commands in unplayed)

@@ -68,17 +68,17 @@ class RolledGroup:
 class RolledSum:
     """A /dice roll as it fell. `cut_short` means that the dice were still exploding at the limit."""
 
-    called: Sum
+    dice_sum: Sum
     groups: tuple[RolledGroup, ...]
     cut_short: bool
 
     @property
     def total(self) -> int:
-        return sum(each.total for each in self.groups) + sum(self.called.modifiers)
+        return sum(each.total for each in self.groups) + sum(self.dice_sum.modifiers)
 
     @property
     def counts_successes(self) -> bool:
-        return self.called.groups[0].succeed is not None
+        return self.dice_sum.groups[0].succeed is not None
 
     @property
     def faces(self) -> tuple[Face, ...]:
@@ -86,9 +86,9 @@ class RolledSum:
         return tuple(Face(each.group.sides, value) for each in numbered for value in each.values)
 
 
-def roll_sum(called: Sum, roll: Roller) -> RolledSum:
+def roll_sum(dice_sum: Sum, roll: Roller) -> RolledSum:
     groups, explosions = [], 0
-    for group in called.groups:
+    for group in dice_sum.groups:
         values: list[int] = []
         due = group.count
         while len(values) < due:
@@ -98,14 +98,14 @@ def roll_sum(called: Sum, roll: Roller) -> RolledSum:
                 if explosions <= MOST_EXPLOSIONS:
                     due += 1
         groups.append(RolledGroup(group, tuple(values), _pick_kept(group, values)))
-    if called.keep:
-        groups = _keep_across(groups, called)
-    return RolledSum(called, tuple(groups), explosions > MOST_EXPLOSIONS)
+    if dice_sum.keep:
+        groups = _keep_across(groups, dice_sum)
+    return RolledSum(dice_sum, tuple(groups), explosions > MOST_EXPLOSIONS)
 
 
-def _keep_across(groups: list[RolledGroup], called: Sum) -> list[RolledGroup]:
+def _keep_across(groups: list[RolledGroup], dice_sum: Sum) -> list[RolledGroup]:
     dice = [(each.values[at], of, at) for of, each in enumerate(groups) for at in each.kept]
-    best = sorted(dice, reverse=called.highest)[: called.keep]
+    best = sorted(dice, reverse=dice_sum.highest)[: dice_sum.keep]
     return [
         replace(each, kept=frozenset(at for _, of, at in best if of == n)) for n, each in enumerate(groups)
     ]

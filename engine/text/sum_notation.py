@@ -54,8 +54,8 @@ def read_sum(text: str, label: str | None = None) -> Sum:
     limits.check_count(len(text), _LENGTH, "characters in a roll")
     dice, trailing = _split_label(text)
     if bracketed := _BRACKETED.fullmatch(dice):
-        called = read_sum(f"{bracketed['dice']}{bracketed['modifiers']}#{trailing}", label)
-        return _keep_from_bracket(called, bracketed) if bracketed["keep"] else called
+        dice_sum = read_sum(f"{bracketed['dice']}{bracketed['modifiers']}#{trailing}", label)
+        return _keep_from_bracket(dice_sum, bracketed) if bracketed["keep"] else dice_sum
     groups: list[DiceGroup] = []
     modifiers: list[int] = []
     at, keep, highest = 0, None, True
@@ -79,11 +79,11 @@ def read_sum(text: str, label: str | None = None) -> Sum:
     return Sum(tuple(groups), tuple(modifiers), names.clean_text(words, "a label"), keep, highest)
 
 
-def _keep_from_bracket(called: Sum, bracketed: re.Match[str]) -> Sum:
-    kept, count = int(bracketed["kept"] or 1), sum(group.count for group in called.groups)
-    if called.keep or not 0 < kept <= count or any(group.sign < 0 for group in called.groups):
+def _keep_from_bracket(dice_sum: Sum, bracketed: re.Match[str]) -> Sum:
+    kept, count = int(bracketed["kept"] or 1), sum(group.count for group in dice_sum.groups)
+    if dice_sum.keep or not 0 < kept <= count or any(group.sign < 0 for group in dice_sum.groups):
         raise Refusal(f"({names.shorten(bracketed['dice'])}) cannot keep {kept:,} of its dice.")
-    return replace(called, keep=kept, highest=not (bracketed["end"] or "").startswith("l"))
+    return replace(dice_sum, keep=kept, highest=not (bracketed["end"] or "").startswith("l"))
 
 
 def _split_label(text: str) -> tuple[str, str]:

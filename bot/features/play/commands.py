@@ -46,10 +46,10 @@ Note = Annotated[str, NameOption(offer.notes)]
 
 async def answer_with_sum(reply: Reply, text: str, label: str | None = None, *, secret: bool = False) -> None:
     """Rolls a plain sum. Unless it is secret, it goes into the history of the channel's campaign."""
-    called, member = read_sums(text, label), reply.actor.id
+    dice_sums, member = read_sums(text, label), reply.actor.id
 
     def roll_all() -> list[RolledSum]:
-        return [roll_sum(each, reply.roll) for each in called]
+        return [roll_sum(each, reply.roll) for each in dice_sums]
 
     def record(campaign: Campaign) -> Outcome[list[RolledSum]]:
         results = roll_all()

@@ -65,8 +65,8 @@ def render_speech(campaign: Campaign, speech: Passage, look: Look) -> list[Post]
 def _address(campaign: Campaign, speech: Passage) -> tuple[str, tuple[str, ...]]:
     """Writes the line that says whom a speech is to, and lists the members to ping for it."""
     awaited = list_awaited_by_item(campaign) if speech.to else {}
-    called = (member for cue in campaign.cues if cue.speech == speech.id for member in awaited[cue.id])
-    members = list(dict.fromkeys(called))[:MENTIONS]
+    addressed = (member for cue in campaign.cues if cue.speech == speech.id for member in awaited[cue.id])
+    members = list(dict.fromkeys(addressed))[:MENTIONS]
     to = speech.to and f"To {cut(plain(names.join(speech.to)), _NAMES)}"
     line = small(to or "", mentions(members, campaign.away) if members else "")
     return line, tuple(each for each in members if each not in campaign.away)

@@ -101,15 +101,15 @@ def draw_card(campaign: Campaign, scene: int) -> LiveMessage | None:
     framings = dict.fromkeys(f"> {plain(lead.scene.framing)}" for lead in company if lead.scene.framing)
     done = [each for lead in company for each in _list_done(campaign, lead, named=len(company) > 1)]
     unfinished = [lead for lead in company if not tag_scenes.is_done(campaign.settings, lead)]
-    called = tuple(dict.fromkeys(lead.player for lead in unfinished if lead.player and company[1:]))
-    status = f"{mentions(called, campaign.away)}, tap **Continue** to play your part."
-    if not called:
+    awaited = tuple(dict.fromkeys(lead.player for lead in unfinished if lead.player and company[1:]))
+    status = f"{mentions(awaited, campaign.away)}, tap **Continue** to play your part."
+    if not awaited:
         status = "Tap **Continue** to play it." if unfinished and not (framings or done) else ""
     return LiveMessage(
         lines(*framings, *(cut(each, _ROOM_FOR_DEEDS // len(done)) for each in done)),
         status,
         ((Button("Continue", TagSceneStep(campaign.id, scene, 0)),),) if unfinished else (),
-        called,
+        awaited,
         f"**Tag Scene: {plain(names.join([lead.name for lead in company]))}**",
         quiet=True,
     )

@@ -77,7 +77,7 @@ def _format_trouble(roll: Roll) -> str:
 
 
 def render_sums(results: Sequence[RolledSum], member: str, *, secret: bool = False) -> Post:
-    label = results[0].called.label
+    label = results[0].dice_sum.label
     head = f"{mention(member)} rolls{' in secret' if secret else ''}{f': {plain(label)}' if label else '.'}"
     workings, totals = map(_show_working, results), list(map(_show_total, results))
     text = lines(head, *map(lines, workings, totals))
@@ -88,7 +88,7 @@ def render_sums(results: Sequence[RolledSum], member: str, *, secret: bool = Fal
 
 
 def _show_working(result: RolledSum) -> str:
-    modifiers = " ".join(f"{each:+}" for each in result.called.modifiers)
+    modifiers = " ".join(f"{each:+}" for each in result.dice_sum.modifiers)
     return lines(
         *bullets(map(_show_group, result.groups)),
         modifiers and f"- Modifier: {modifiers}",
