@@ -83,7 +83,7 @@ class Update:
     """A live message as it should now be. `text` is all that is known of it, and may be just its last lines.
 
     `news` are the words for a new line that points to it, and `urgent` is set if someone waits for them.
-    `called` are the members who have a new move to make, which `status` tells them.
+    `newly_awaited` are the members who have a new move to make, which `status` tells them.
     `aside` is the id of the room that it was drawn for, if that is an aside.
     """
 
@@ -95,7 +95,7 @@ class Update:
     news: str = ""
     urgent: bool = False
     asker: str | None = None
-    called: tuple[str, ...] = ()
+    newly_awaited: tuple[str, ...] = ()
     aside: int | None = None
 
 
@@ -176,6 +176,6 @@ def add_news(update: Update, was: LiveMessage | None, caption: Caption | None) -
         is_new=was is None,
         news=f"{words} {now.result}".strip() if turned or (caption and changed) else words,
         urgent=turned or bool(caption and caption.asker) or (was is None and bool(now.pings)),
-        asker=(caption.asker if caption else None) or (now.asker if turned else None),
-        called=tuple(member for member in now.pings if member not in asked),
+        asker=(caption.asker if caption else None) or ((was.asker or now.asker) if was and turned else None),
+        newly_awaited=tuple(member for member in now.pings if member not in asked),
     )

@@ -18,6 +18,7 @@ from bot.storage.ledger import Ticket
 from bot.storage.store import AbsentUnknown, Written
 from bot.ui.controls import Control
 from bot.ui.post import Edit, Post
+from bot.upkeep.live_messages import ping_askers
 from bot.upkeep.services import Services
 from engine.actions.access import Actor, LeadRef, get_lead_to_view
 from engine.actions.outcome import Outcome
@@ -205,7 +206,8 @@ class Reply:
             if told.shown_on:
                 self.announcement = await live_messages.carry_out(jobs.pop(0))
             else:
-                self.announcement = await self._send(replace(told.post, then=()))
+                post = ping_askers(replace(told.post, then=()), jobs, self.actor.id)
+                self.announcement = await self._send(post)
             if not self.announcement:
                 await self.send(Post(_NOT_POSTED, private=True))
             for post in told.post.then:

@@ -155,7 +155,7 @@ posted_messages = Table(
     Column("aside_id", BigInteger),
 )
 
-# What each ledger `entry` puts on an item's live message. Entry 0 holds the text of one from before format 4.
+# What each ledger `entry` puts on an item's live message. Entry 0 is older text that fits no entry.
 captions = Table(
     "captions",
     metadata,

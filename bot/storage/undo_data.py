@@ -88,14 +88,21 @@ def mark_undone(
 ) -> None:
     """Notes that an entry was undone by the entry `undo`, and keeps what that replaced for a redo."""
     redo = reversal and compute(lambda: CHANGE.dump(reversal))
-    _set(connection, campaign, entry.redoes or entry.number, undone=True)
-    _set(connection, campaign, entry.number, undone=True, undone_as=undo, redo=redo)
+    _set(connection, campaign, entry.number, undone_as=undo, redo=redo)
+    _mark(connection, campaign, entry.redoes or entry.number, undone=True)
 
 
 def mark_redone(connection: Connection, campaign: int, entry: LedgerEntry) -> None:
     """Lets the original change stand again. From now on, it is the redo's own entry that can be undone."""
     _set(connection, campaign, entry.number, **_NOTHING)
-    _set(connection, campaign, entry.redoes or entry.number, undone=False)
+    _mark(connection, campaign, entry.redoes or entry.number, undone=False)
+
+
+def _mark(connection: Connection, campaign: int, original: int, *, undone: bool) -> None:
+    """Marks a change, and every redo of it, as undone or as standing."""
+    since = update(ledger).filter_by(campaign_id=campaign).where(ledger.c.number >= original)
+    is_the_change = (ledger.c.number == original) | (ledger.c.redoes == original)
+    connection.execute(since.where(is_the_change).values(undone=undone))
 
 
 def forget(connection: Connection, campaign: Campaign, member: str, erased: Collection[Lead]) -> None:

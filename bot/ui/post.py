@@ -145,7 +145,7 @@ class LiveMessage:
 
     `status` says who is awaited, and for what. `asks` names the move that `pings` are awaited for, so that
     they are pinged again only when it changes. `unfolded` are the rows that More… shows.
-    `result` is how it stands. When `verdict` changes, that is pointed out to `asker`.
+    `result` is how it stands. When `verdict` changes, that is pointed out to whoever was its `asker`.
     If `quiet` is set, no other change is ever pointed out.
     """
 

@@ -11,7 +11,8 @@ from weakref import WeakValueDictionary
 import discord
 
 from bot.announcing.live import Update, find_item_id
-from bot.messaging import delivery, mentions
+from bot.messaging import delivery
+from bot.messaging.mentions import name_outsiders
 from bot.messaging.responder import Responder
 from bot.storage import posted_messages
 from bot.storage.channel_links import DiscordPlace, NoCampaign, Shard
@@ -19,7 +20,7 @@ from bot.storage.posted_messages import PostedMessage
 from bot.storage.store import Store, Written, draw_live_message
 from bot.ui.controls import make_letter_token
 from bot.ui.post import Edit, Post
-from bot.ui.text import CONTENT, MENTIONS, cut, lines, mention
+from bot.ui.text import CONTENT, MENTIONS, cut, lines, mention, mentions
 from bot.upkeep.scheduler import RETRY, Scheduler
 from engine.actions.access import is_in_scene
 
@@ -44,7 +45,7 @@ class Job:
     """One message to bring up to date, from the channel `place`. `responder` answers whoever is acting there.
 
     If `new` is set, the item is posted afresh when it has no message, with that post's files and cards.
-    `is_subject` is set if the change is announced on this message, and `told` if it is announced apart.
+    `is_subject` is set if the change is announced on this message, and `told` if another post tells of it.
     """
 
     place: DiscordPlace
@@ -69,13 +70,15 @@ class LiveMessages:
         place, told, jobs = written.ticket.place, written.announcement, []
         is_aloud = bool(responder) and not (told.post.private or told.item or told.quiet)
         opened = _list_opened_here(written) if responder and written.updates else ()
+        has_result = any(each.urgent and at and at.channel == place.channel for each, at in written.updates)
         for update, posted in sorted(written.updates, key=lambda each: each[0].item != told.shown_on):
             turns, is_subject = self._take_turns(place, update.item), update.item == told.shown_on
             if written.order > turns.order:
                 turns.order, turns.newest = written.order, update
             new = told.post if is_subject else Post("") if update.item in opened else None
-            # A result that the announcement has just given needs no line of its own.
+            # A result that the announcement gives needs no line of its own, nor does the cause of a result.
             heard = is_aloud and bool(posted and posted.result and posted.channel == place.channel)
+            heard = heard or (is_subject and has_result and not update.urgent)
             jobs.append(Job(place, update, posted, turns, responder, new, is_subject, heard))
         return jobs
 
@@ -126,7 +129,7 @@ class LiveMessages:
     async def mend_if_stale(self, posted: PostedMessage, message: discord.Message) -> None:
         """Redraws a message that has just been fetched, if an outage or a crash has left it out of date."""
         update, _ = await self._store.read(draw_live_message, posted.place, posted.item)
-        wanted = await mentions.name_outsiders(self._client, posted.channel, _make_edit(update, posted))
+        wanted = await name_outsiders(self._client, posted.channel, _make_edit(update, posted))
         if wanted.text is not None and message.content != cut(wanted.text, CONTENT):
             await self.mend(posted.place, posted.item)
 
@@ -176,22 +179,23 @@ class LiveMessages:
         """Posts a line with a link to an edited message, if the edit alone would go unnoticed."""
         update, responder, is_owed = job.update, job.responder, bool(job.posted and job.posted.result)
         actor = str(responder.interaction.user.id) if responder else None
-        called = tuple(member for member in update.called if member != actor)
+        newly_awaited = tuple(member for member in update.newly_awaited if member != actor)
         channel = job.place.channel if job.is_subject and responder else posted.channel
         is_shown = edited and update.is_whole and channel == posted.channel
         if update.urgent:
             is_needed = not (job.told or (is_shown and self._is_last(posted)))
         else:
             is_noticed = is_shown and (update.drawn.quiet or delivery.is_in_view(posted.message or 0))
-            is_needed = job.is_subject and bool(update.news) and not is_noticed
-        asker = update.asker if is_needed and update.asker not in (actor, *called) else None
-        news = "" if job.told or not (is_needed or update.urgent) else update.news
-        call = update.drawn.status if called or not news else ""
+            is_needed = job.is_subject and bool(update.news) and not (is_noticed or (job.told and is_shown))
+        asker = update.asker if is_needed and update.asker not in (actor, *newly_awaited) else None
+        news = update.news if is_needed or (update.urgent and not job.told) else ""
+        call = update.drawn.status if newly_awaited or not news else ""
         link = f"[Go to it](<{posted.link}>)" if posted.message else ""
         sent = None
-        if called or is_needed:
-            text = " ".join(filter(None, (asker and f"{mention(asker)}:", news, call, link)))
-            pings = (*called, *filter(None, [asker]))[:MENTIONS]
+        if newly_awaited or is_needed:
+            words = (asker and f"{mention(asker)}:", news, call) if news else (call, asker and mention(asker))
+            text = " ".join(filter(None, (*words, link)))
+            pings = (*newly_awaited, *filter(None, [asker]))[:MENTIONS]
             sent = await self._send(job, posted, Post(text, pings=pings), channel)
             # Posting wakes an archived thread, in which nothing could be edited.
             edited = edited or bool(sent and await self._edit(job, posted))
@@ -225,6 +229,15 @@ class LiveMessages:
 
     def _is_last(self, posted: PostedMessage) -> bool:
         return getattr(self._client.get_channel(posted.channel), "last_message_id", None) == posted.message
+
+
+def ping_askers(announcement: Post, jobs: list[Job], actor: str) -> Post:
+    """Has an announcement ping those who waited for the results that it gives."""
+    askers = {job.update.asker: None for job in jobs if job.told}
+    if not (asked := [each for each in askers if each and each != actor]):
+        return announcement
+    text = lines(announcement.text, f"{mentions(asked)}, that was your request.")
+    return replace(announcement, text=text, pings=(*announcement.pings, *asked)[:MENTIONS])
 
 
 def _make_edit(update: Update, posted: PostedMessage) -> Edit:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -94,20 +95,45 @@ def _caption_messages() -> None:
         sa.Column("heading", sa.Text, nullable=False),
         sa.Column("line", sa.Text, nullable=False),
     )
-    rows = []
-    for row in _run("SELECT campaign_id, item_id, above, below, closing FROM posted_messages"):
-        # Format 3 marked an undone line with this character. A Tag Scene's card is now drawn from its sheets.
-        line = "\n".join(each for each in (row.below or "").split("\n\n") if not each.startswith("\x1e"))
-        heading = row.closing or row.above or ""
-        if (heading or line) and not heading.startswith("**Tag Scene: "):
-            ids = {"campaign_id": row.campaign_id, "item_id": row.item_id, "entry": 0}
-            rows.append({**ids, "heading": heading, "line": line})
-    op.bulk_insert(captions, rows)
+    for campaign in _run("SELECT id FROM campaigns").scalars().all():
+        op.bulk_insert(captions, list(_list_captions(campaign)))
     for column in ("above", "below", "closing"):
         op.drop_column("posted_messages", column)
     op.add_column("posted_messages", sa.Column("asker", sa.Text))
     op.add_column("posted_messages", sa.Column("aside_id", sa.BigInteger))
     op.execute("UPDATE posted_messages SET aside_id = channel_id WHERE result IS NOT NULL")
+
+
+def _list_captions(campaign: int) -> Iterator[dict[str, object]]:
+    """Shares out each message's text among the history's entries about its item, so that undo reaches it."""
+    entries: defaultdict[str, list[Any]] = defaultdict(list)
+    query = "SELECT number, about, summary, undone FROM ledger WHERE campaign_id = :at ORDER BY number"
+    for entry in _run(query, at=campaign):
+        entries[entry.about.rpartition(",i")[2]].append(entry)
+    query = "SELECT item_id, above, below, closing FROM posted_messages WHERE campaign_id = :at"
+    for row in _run(query, at=campaign).all():
+        heading, its_entries = row.closing or row.above or "", entries[f"{row.item_id},"]
+        if heading.startswith("**Tag Scene: "):
+            continue  # Its card is now drawn from the sheets.
+        first = its_entries[0].number if its_entries and not (its_entries[0].undone or row.closing) else 0
+        lines: dict[int, list[str]] = {first: []}
+        for marked in reversed((row.below or "").split("\n\n")):
+            # Format 3 marked an undone line with this character.
+            line, undone = marked.removeprefix("\x1e"), marked.startswith("\x1e")
+            free = (each for each in its_entries if each.undone == undone and each.number not in lines)
+            number = max((each.number for each in free if _is_told_by(each.summary, line)), default=None)
+            if number or not undone:
+                lines.setdefault(number or first, []).insert(0, line)
+        for number, its_lines in lines.items():
+            caption = {"heading": heading if number == first else "", "line": "\n".join(its_lines)}
+            if any(caption.values()):
+                yield {"campaign_id": campaign, "item_id": row.item_id, "entry": number, **caption}
+
+
+def _is_told_by(summary: str, line: str) -> bool:
+    """Whether a line begins with the first sentence of a history entry, which is how format 3 found it."""
+    sentence = re.sub(r"\A.* redoes change #\d+:\n> ", "", summary).partition("\n")[0].rstrip(".…")
+    return bool(sentence) and line.startswith(sentence)
 
 
 def _keep_asides() -> None:

@@ -49,6 +49,74 @@ async def test_an_undone_draw_holds_no_bonus_and_a_redone_entry_is_not_undone(ta
     assert "(undone)" not in await table.gm.slash("history")
 
 
+async def test_a_change_that_is_redone_twice_has_no_entry_marked_undone(table):
+    await table.begin(leads=1)
+    await table.gm.slash("plot give", lead="Mara", points=1)
+    for redos in range(3):
+        await table.gm.undo()
+        assert sum(row.undone for row in (await table.rows())["ledger"]) == 1 + redos
+        await table.gm.slash("redo")
+        assert "(undone)" not in await table.gm.slash("history")
+
+
+async def decide_showdown(table, hers, his):
+    """Mara could still add a 3. Gives the Showdown, her roll, and the answer to Theo's."""
+    await table.begin(leads=3)
+    showdown = await open_showdown(table)
+    await table.cal.click(showdown, "Give in")
+    table.script(hers - 3, 3, 3, his)
+    roll = await table.ann.slash("contest", opponent="theo, iris", dice="love, theo, genius")
+    return showdown, roll, await table.ben.slash("contest", opponent="everyone", dice="justice")
+
+
+async def chat_for_a_while(table):
+    await table.cal.post("Tea, anyone?")
+    await table.wait(minutes=11)
+
+
+@pytest.mark.parametrize(("his", "spared"), [(2, True), (2, False), (8, False)])
+async def test_deleting_a_showdowns_winner_or_one_who_tied_makes_no_new_winner(table, his, spared):
+    showdown, _, _ = await decide_showdown(table, 8, his)
+    if spared:
+        await table.ann.click(showdown, "Spare them")
+    before = showdown.text
+    deleted = await table.gm.slash("lead delete", lead="Mara Voss")
+    assert len(deleted.posts) == 1 and "Theo Park wins" not in showdown and not showdown.buttons
+    await table.gm.undo()
+    assert showdown.text == before
+
+
+async def test_renaming_a_showdowns_winner_does_not_announce_the_win_again(table):
+    showdown, _, _ = await decide_showdown(table, 8, 2)
+    await chat_for_a_while(table)
+    renamed = await table.ann.slash("lead edit", name="Maria")
+    assert len(renamed.posts) == 1 and "Maria wins" in showdown
+
+
+async def test_an_overtaken_showdown_gets_one_line_which_pings_the_old_winner_and_the_new(table):
+    _, roll, _ = await decide_showdown(table, 8, 9)
+    await chat_for_a_while(table)
+    [line] = (await table.gm.click(roll, "Plot Point")).posts
+    assert "Mara Voss wins" in line and line.pings == {table.ann, table.ben}
+
+
+async def test_a_tied_showdown_says_who_tied_and_pings_whoever_opened_it(table):
+    _, _, last = await decide_showdown(table, 8, 8)
+    assert "Mara Voss and Theo Park tie" in last.posts[-1] and last.pings == {table.ann}
+
+
+@pytest.mark.parametrize(
+    ("command", "options"), [("wildpool close", {}), ("lead delete", {"lead": "Mara Voss"})]
+)
+async def test_a_command_that_ends_a_vote_pings_whoever_asked_in_its_one_post(table, command, options):
+    await table.begin(leads=3)
+    await table.gm.slash("wildpool open")
+    await table.ann.slash("wildpool draw", points=2)
+    await chat_for_a_while(table)
+    [post] = (await table.gm.slash(command, **options)).posts
+    assert "is off" in post and post.pings == {table.ann}
+
+
 async def test_undoing_a_corrected_summary_brings_back_the_first_and_leaves_the_episode_over(table):
     await table.begin(leads=1)
     await table.gm.slash("episode end", summary="The barn burned.")

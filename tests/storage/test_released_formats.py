@@ -1,6 +1,8 @@
 """What releases 2, 3 and 4 wrote must open in every later one. tests/fixtures/make.py played them."""
 
 import json
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -164,3 +166,24 @@ async def test_what_waited_in_format_4_can_be_finished_with_its_old_buttons(resu
     campaign = await resumed.campaign()
     assert campaign.clashes[0].called_off and campaign.requests[0].approver
     assert not any(lead.scene.offer for lead in campaign.leads)
+
+
+async def test_each_line_on_a_format_3_message_follows_its_own_entry(table, tmp_path):
+    """The roll with the id 14 gains two alike lines, the second of them undone, as format 3 stored them."""
+    old, spent = tmp_path / "lines.sqlite", "**Theo Park** spends a Plot Point to add 1"
+    old.write_bytes((FOLDERS[3] / "database.sqlite").read_bytes())
+    with closing(sqlite3.connect(old)) as db, db:
+        added = f"\n\n{spent} (2 left).\n\n\x1e{spent} (1 left)."
+        db.execute("UPDATE posted_messages SET below = below || ? WHERE item_id = 14", (added,))
+        db.executemany(
+            "INSERT INTO ledger (campaign_id, number, at, about, summary, undone) "
+            "SELECT 1, MAX(number) + 1, 0, ',2,i14,', ?, ? FROM ledger WHERE campaign_id = 1",
+            [(f"{spent}.\nTotal 10", False), (f"{spent}.\nTotal 11", True)],
+        )
+    await resume(table, tmp_path, old, DISCORD[3])
+    rows = await table.rows()
+    entries = {row.number: row.summary for row in rows["ledger"]}
+    rolled, first, second = (row for row in rows["captions"] if row.item_id == 14)
+    assert "challenges Justice" in entries[rolled.entry] and "Justice drops" in rolled.line and rolled.heading
+    assert "Total 10" in entries[first.entry] and first.line == f"{spent} (2 left)."
+    assert "Total 11" in entries[second.entry] and second.line == f"{spent} (1 left)."

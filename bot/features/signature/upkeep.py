@@ -170,7 +170,7 @@ class Ballots(Keeper):
         if written is None:
             return
         # Someone who takes back a reaction needs no telling that they are awaited again.
-        updates = [(replace(update, called=()), where) for update, where in written.updates]
+        updates = [(replace(update, newly_awaited=()), where) for update, where in written.updates]
         await self._services.follow(replace(written, updates=updates))
         if written.outcome.decisions:
             return

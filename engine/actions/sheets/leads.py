@@ -240,8 +240,10 @@ def remove_lead(campaign: Campaign, lead_id: int) -> Campaign:
             campaign = end_unanswered(campaign, clash)
     campaign = replace(campaign, sketch=campaign.sketch.keeping(lambda end: end.lead != lead_id))
     for crowd in campaign.crowds:
-        others = tuple(each for each in crowd.entrants if each.lead != lead_id)
-        campaign = campaign.with_item(replace(crowd, entrants=others))
+        rest = replace(crowd, entrants=tuple(each for each in crowd.entrants if each.lead != lead_id))
+        # Once a Showdown's rolls are over, it ends with them rather than have another winner.
+        if crowd.to_roll or rest.winner == crowd.winner:
+            campaign = campaign.with_item(rest)
     campaign = campaign.without(*(each for each in campaign.conflicts if lead_id in each.leads))
     return replace(campaign, leads=drop_by_id(campaign.leads, lead_id))
 

@@ -30,7 +30,7 @@ async def test_the_highest_total_stresses_each_who_rolled_lower(table):
     await table.restart()
     table.script(6)
     last = await ben.slash("contest", opponent="Mara", dice="justice")
-    assert last.pings == {cal} and "Iris Bell wins" in showdown
+    assert last.pings == {cal, ann} and "Iris Bell wins" in showdown
     assert not any("Inflict" in label for label in last.message.buttons)
     await table.refused(ann.click(showdown, "Inflict Stress"), "not your Lead")
 

@@ -35,7 +35,8 @@ def draw_crowd(campaign: Campaign, item: int) -> LiveMessage | None:
         heading=f"{name_crowd(campaign, crowd, '**')}{stakes}",
         asks="win" if crowd.to_stress else "roll",
         result="" if awaited else verdict,
-        verdict=verdict or None,
+        verdict=(crowd.winner.lead if crowd.winner else "tie") if verdict else None,
+        asker=campaign.lead((crowd.winner or crowd.entrants[0]).lead).player if crowd.entrants else None,
     )
     buttons = _list_buttons(campaign, crowd, rolls.list_buttons(campaign, roll) if roll else [])
     return rolls.add_buttons(drawn, campaign, crowd.id, buttons)
@@ -92,7 +93,7 @@ def _list_standings(campaign: Campaign, crowd: Crowd) -> list[str]:
 def _describe_verdict(campaign: Campaign, crowd: Crowd) -> str:
     if crowd.winner:
         return f"**{_name(campaign, crowd.winner.lead)} wins** the Showdown."
-    return "" if crowd.is_test or crowd.to_roll or crowd.closed else "It is a tie, so nobody takes Stress."
+    return f"{_join_names(campaign, crowd.tied)} tie, so nobody takes Stress." if crowd.tied else ""
 
 
 def _describe_next_move(campaign: Campaign, crowd: Crowd, awaited: tuple[str, ...]) -> str:
