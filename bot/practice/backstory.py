@@ -8,7 +8,6 @@ from importlib.resources import files
 from typing import Any
 
 from bot.features.sheets.cast import read_text
-from bot.practice.faces import draw_face
 from bot.practice.simulation import Member, PracticeServer
 from bot.storage.campaign_file import write_campaign
 from engine.actions.access import Actor
@@ -274,6 +273,6 @@ def _build_campaign(cast: Cast) -> Campaign:
         sheet = read_sheet(read_text(name), campaign.settings, campaign.leads)
         sheet = replace(sheet, lead=confirm_proposals(sheet.lead, campaign.settings.stresses))
         campaign = leads.import_sheet(campaign, gm, sheet, player).campaign
-        face = draw_face(sheet.lead.name.split()[0])
+        face = (files("bot.practice") / "portraits" / f"{name}.jpg").read_bytes()
         campaign = leads.edit_lead(campaign, gm, sheet.lead.name, portrait=face).campaign
     return transfer.export_campaign(_add_backstory(campaign), gm)

@@ -1,8 +1,9 @@
 """Correcting a sheet, by command and by tapping."""
 
+from importlib.resources import files
+
 import pytest
 
-from bot.practice.faces import draw_face
 from engine.core.traits import Kind, Mark, Trait
 from tests.support.messages import Latest
 
@@ -161,7 +162,8 @@ async def test_a_portrait_is_attached_in_a_form_and_taken_away(table):
     await table.begin(1)
     ann = table.ann
     panel = await open_editor(ann)
-    await ann.submit(await ann.click(panel, "Portrait"), ("face.png", draw_face("Wren")))
+    face = (files("bot.practice") / "portraits" / "wren.jpg").read_bytes()
+    await ann.submit(await ann.click(panel, "Portrait"), ("face.png", face))
     assert (await table.lead()).portrait
     await ann.submit(await ann.click(panel, "Portrait"), away=True)
     assert not (await table.lead()).portrait
