@@ -13,12 +13,11 @@ from sqlalchemy.util import await_only, greenlet_spawn
 
 from bot.storage import faults
 from bot.storage.address import is_sqlite, parse_url
-from bot.storage.engines import make_postgres_engine, make_sqlite_engine
+from bot.storage.engines import make_engine
 
 T = TypeVar("T")
 Work = Callable[[Connection], T]
 
-_READERS = 3
 _SHARING_A_COMMIT = 25
 
 
@@ -34,14 +33,7 @@ class Unavailable(Exception):
 
 def open_database(url: str) -> "Database":
     address = parse_url(url)
-    if is_sqlite(address):
-        reader = make_sqlite_engine(address, "BEGIN", connections=_READERS)
-        return _SingleWriterDatabase(address, reader, make_sqlite_engine(address, "BEGIN IMMEDIATE"))
-    return Database(
-        address,
-        make_postgres_engine(address, "REPEATABLE READ"),
-        make_postgres_engine(address, "READ COMMITTED"),
-    )
+    return _SingleWriterDatabase(address) if is_sqlite(address) else Database(address)
 
 
 class Database:
@@ -50,8 +42,9 @@ class Database:
     long_queue = 100
     """About as many writes as the database commits in a second. A longer queue makes replies defer."""
 
-    def __init__(self, url: URL, reader: AsyncEngine, writer: AsyncEngine) -> None:
-        self.url, self._reader, self._writer = url, reader, writer
+    def __init__(self, url: URL) -> None:
+        self.url = url
+        self._reader, self._writer = make_engine(url, writing=False), make_engine(url, writing=True)
 
     async def read(self, work: Work[T]) -> T:
         """Runs the work on a consistent snapshot, without waiting for any write."""
@@ -106,8 +99,8 @@ class _SingleWriterDatabase(Database):
 
     long_queue = 250
 
-    def __init__(self, url: URL, reader: AsyncEngine, writer: AsyncEngine) -> None:
-        super().__init__(url, reader, writer)
+    def __init__(self, url: URL) -> None:
+        super().__init__(url)
         self._queue: list[_QueuedWrite] = []
         self._writing: asyncio.Task[None] | None = None
 

@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 # With secure_delete, what /forgetme deletes does not linger in free pages.
 _PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
+_READERS = 3
 
 
 def make_private(file: Path) -> None:
@@ -37,10 +38,13 @@ def make_private(file: Path) -> None:
             log.warning("Other users of this computer may be able to read %s (%s).", part, error.strerror)
 
 
-def make_sqlite_engine(
-    url: URL, begin: str, *, connections: int = 1, foreign_keys: bool = True
-) -> AsyncEngine:
-    """Makes an engine on aiosqlite, whose transactions start with the statement `begin`."""
+def make_engine(url: URL, *, writing: bool, for_host: bool = False) -> AsyncEngine:
+    """Makes an engine whose transactions write, or only read. The host's commands set `for_host`."""
+    return (_make_sqlite_engine if is_sqlite(url) else _make_postgres_engine)(url, writing, for_host)
+
+
+def _make_sqlite_engine(url: URL, writing: bool, for_host: bool) -> AsyncEngine:
+    begin, connections = ("BEGIN IMMEDIATE", 1) if writing else ("BEGIN", _READERS)
     engine = create_async_engine(
         url, pool_size=connections, max_overflow=0, pool_reset_on_return=None, hide_parameters=True
     )
@@ -50,7 +54,8 @@ def make_sqlite_engine(
         # The driver would begin only at the first write, after the read that it depends on.
         connection.isolation_level = None
         connection.driver_connection.cursor = partial(_Cursor, connection.driver_connection)
-        for pragma in (*_PRAGMAS, f"foreign_keys={int(foreign_keys)}"):
+        # With foreign keys on, SQLite's way of altering a table would delete its child rows.
+        for pragma in (*_PRAGMAS, f"foreign_keys={int(not for_host)}"):
             connection.cursor().execute(f"PRAGMA {pragma}")
 
     event.listen(engine.sync_engine, "begin", lambda connection: connection.exec_driver_sql(begin))
@@ -88,15 +93,15 @@ class _Cursor:
             await self._cursor.close()
 
 
-def make_postgres_engine(url: URL, isolation: str, *, patient: bool = False) -> AsyncEngine:
-    """Makes an engine on asyncpg. Locks and statements time out within seconds, unless `patient` is set."""
-    limits = {} if patient else {"lock_timeout": "5s"}
+def _make_postgres_engine(url: URL, writing: bool, for_host: bool) -> AsyncEngine:
+    """Makes an engine on asyncpg. Locks and statements time out within seconds, except the host's."""
+    limits = {} if for_host else {"lock_timeout": "5s"}
     # asyncpg reads the address itself, so that options such as sslmode mean what they do to psql.
     dsn = url.set(drivername="postgresql", query={**limits, **url.query}).render_as_string(False)
     return create_async_engine(
         "postgresql+asyncpg://",
-        connect_args={"dsn": dsn, "timeout": 10, "command_timeout": None if patient else 30},
-        isolation_level=isolation,
+        connect_args={"dsn": dsn, "timeout": 10, "command_timeout": None if for_host else 30},
+        isolation_level="READ COMMITTED" if writing else "REPEATABLE READ",
         pool_size=5,
         max_overflow=0,
         hide_parameters=True,
@@ -109,10 +114,7 @@ async def open_transaction(url: URL, *, writing: bool) -> AsyncIterator[AsyncCon
     if is_sqlite(url):
         # When aiosqlite cannot open a file, its thread may outlive the loop and print a traceback.
         sqlite3.connect(get_file(url)).close()
-        # With foreign keys on, SQLite's way of altering a table would delete its child rows.
-        engine = make_sqlite_engine(url, "BEGIN IMMEDIATE" if writing else "BEGIN", foreign_keys=False)
-    else:
-        engine = make_postgres_engine(url, "READ COMMITTED" if writing else "REPEATABLE READ", patient=True)
+    engine = make_engine(url, writing=writing, for_host=True)
     try:
         async with aclosing(await _connect(engine)) as connection, connection.begin():
             yield connection

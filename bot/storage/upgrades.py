@@ -118,11 +118,11 @@ def find_missing_field(kind: Any, data: Any, written_in: int) -> str | None:
 
 
 @cache
-def _get_hints(kind: Any) -> dict[str, Any]:
-    return get_type_hints(kind) if is_dataclass(kind) else {}
+def _find_nesting_fields(kind: Any) -> dict[str, Any]:
+    """Finds the fields of a dataclass that can hold other dataclasses, each with its type."""
+    return {name: hint for name, hint in get_type_hints(kind).items() if _holds_objects(hint)}
 
 
-@cache
 def _holds_objects(kind: Any) -> bool:
     return is_dataclass(kind) or any(map(_holds_objects, get_args(kind)))
 
@@ -131,9 +131,9 @@ def _walk_objects(kind: Any, data: Any, path: str = "") -> Iterator[tuple[Any, d
     """Yields each JSON object that stands for a dataclass, outermost first, skipping what is malformed."""
     origin, arguments = get_origin(kind), get_args(kind)
     parts: list[tuple[Any, Any, Any]] = []
-    if isinstance(data, dict) and _get_hints(kind):
+    if isinstance(data, dict) and isinstance(kind, type) and is_dataclass(kind):
         yield kind, data, path
-        parts = [(name, hint, data.get(name)) for name, hint in _get_hints(kind).items()]
+        parts = [(name, hint, data.get(name)) for name, hint in _find_nesting_fields(kind).items()]
     elif origin is UnionType:
         yield from _walk_objects(arguments[0], data, path)
     elif origin is dict and isinstance(data, dict):
@@ -142,8 +142,7 @@ def _walk_objects(kind: Any, data: Any, path: str = "") -> Iterator[tuple[Any, d
         kinds = arguments[:1] * len(data) if arguments[-1] is ... else arguments
         parts = list(zip(range(len(data)), kinds, data, strict=False))
     for key, part_kind, part in parts:
-        if _holds_objects(part_kind):
-            yield from _walk_objects(part_kind, part, f"{path}{key}.")
+        yield from _walk_objects(part_kind, part, f"{path}{key}.")
 
 
 _RELEASED: dict[int, dict[str, str]] = {
