@@ -42,12 +42,6 @@ _ZERO_MATTERS = ("value", "min_value", "max_value")
 _UNORDERED = ("contexts", "integration_types", "channel_types")
 
 
-async def sync_if_changed(tree: app_commands.CommandTree[Any]) -> None:
-    if await find_outdated(tree):
-        await retry(tree.sync)
-        log.info("Registered %d commands", len(tree.get_commands()))
-
-
 async def find_outdated(tree: app_commands.CommandTree[Any]) -> list[str]:
     """The names of the commands that Discord lacks, has in another form, or should no longer have."""
     client = tree.client
@@ -120,7 +114,9 @@ class Tagscene(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         await migrate(self.store.database.url)
-        await sync_if_changed(self.tree)
+        if await find_outdated(self.tree):
+            await retry(self.tree.sync)
+            log.info("Registered %d commands", len(self.tree.get_commands()))
 
     async def close(self) -> None:
         self.closing = True

@@ -76,7 +76,7 @@ class Finding:
 
 
 async def run_checks(config: Config) -> list[Finding]:
-    found = [_check_token(config.token), _check_shards(config), _check_graphviz()]
+    found = [_check_token(config.discord_token), _check_shards(config), _check_graphviz()]
     try:
         url = parse_url(config.database_url)
         start_logging(config)
@@ -207,7 +207,7 @@ async def _check_servers(bot: Tagscene) -> list[Finding]:
 def _check_server(server: Any) -> Finding:
     held = discord.Permissions(int(server["permissions"]))
     subject = f"In the server “{names.tidy(server['name'])}” ({server['id']}) the bot"
-    if lacks := [each.name for each in permissions.find_missing(held)]:
+    if lacks := list(permissions.find_missing(held)):
         advice = "Give its role that, or invite it again."
         return Finding(f"{subject} lacks {names.join(lacks)}. {advice}", problem=True)
     return Finding(f"{subject} has the permissions that it needs, unless a channel denies one.")

@@ -51,9 +51,7 @@ def command(
     return define
 
 
-def message_command(
-    name: str,
-) -> Callable[[Callable[[Reply, discord.Message], Coroutine[Any, Any, None]]], app_commands.ContextMenu]:
+def message_command(name: str) -> Callable[[Handler], app_commands.ContextMenu]:
     """Registers a handler under Apps in every message's menu. It answers the caller alone."""
 
     def define(handler: Handler) -> app_commands.ContextMenu:

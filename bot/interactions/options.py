@@ -3,9 +3,10 @@
 import asyncio
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import partial
 from typing import Annotated, Any
 
 import discord
@@ -23,7 +24,7 @@ from engine.core import limits, names
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
 from engine.signature.points import Currency
-from engine.signature.successes import DIFFICULTIES, Method
+from engine.signature.successes import Method
 
 log = logging.getLogger(__name__)
 
@@ -44,19 +45,6 @@ class Choices(Transformer):
 
 def one_of(*members: Enum) -> Choices:
     return Choices({str(member): member for member in members})
-
-
-class Difficulties(Transformer):
-    @property
-    def type(self) -> discord.AppCommandOptionType:
-        return discord.AppCommandOptionType.integer
-
-    @property
-    def choices(self) -> list[Choice[int | float | str]]:
-        return [Choice(name=f"{at}: {meaning}", value=at) for at, meaning in enumerate(DIFFICULTIES)]
-
-    async def transform(self, interaction: discord.Interaction, value: Any, /) -> Any:
-        return value
 
 
 class AutocompletedOption(Transformer, ABC):
@@ -113,11 +101,14 @@ async def resolve_labels(interaction: discord.Interaction, options: Mapping[str,
 class NameOption(AutocompletedOption):
     """A text option that autocompletes with names from the campaign.
 
-    Set `labelled` to False if each label is the same as its value, which saves a database read.
+    Reading a label back takes a database read. To save it, set `labelled` to False if each label is the same
+    as its value, or give `is_label` to tell the text that could be one from a bare name.
     """
 
-    def __init__(self, suggest: Suggest, *, labelled: bool = True) -> None:
-        self._suggest, self._labelled = suggest, labelled
+    def __init__(
+        self, suggest: Suggest, *, labelled: bool = True, is_label: Callable[[str], object] = bool
+    ) -> None:
+        self._suggest, self._labelled, self._is_label = suggest, labelled, is_label
 
     async def suggestions(self, interaction: discord.Interaction, typed: str) -> list[Suggestion]:
         asking = await _make_context(interaction, typed)
@@ -126,17 +117,14 @@ class NameOption(AutocompletedOption):
         return await asyncio.to_thread(suggestions.list_suggestions, self._suggest, asking)
 
     async def value_meant(self, interaction: discord.Interaction, text: str) -> str:
-        if not self._labelled:
+        if not (self._labelled and self._is_label(text)):
             return text
         asking = await _make_context(interaction, text)
         return await asyncio.to_thread(suggestions.resolve_label, self._suggest, asking)
 
 
-class TraitOption(NameOption):
-    """An option whose labels add dice or odds to a Trait's name. A bare name needs no campaign to be read."""
-
-    async def value_meant(self, interaction: discord.Interaction, text: str) -> str:
-        return await super().value_meant(interaction, text) if suggestions.has_figures(text) else text
+TraitOption = partial(NameOption, is_label=suggestions.has_figures)
+"""An option whose labels add dice or odds to a Trait's name."""
 
 
 async def _make_context(interaction: discord.Interaction, typed: str) -> SuggestionContext:
@@ -174,7 +162,6 @@ Challengeable = Annotated[str, TraitOption(suggestions.challengeable)]
 AnyDie = Annotated[Die, one_of(*Die)]
 PointKind = Annotated[Currency, one_of(*Currency)]
 LuckMethod = Annotated[Method, one_of(*Method)]
-Difficulty = Annotated[int, Difficulties()]
 Points = Range[int, 1, limits.NUMBER]
 Speech = Range[str, 1, limits.SPEECH_WITH_ROLL]
 Signed = Range[int, -limits.NUMBER, limits.NUMBER]

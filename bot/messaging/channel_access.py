@@ -3,7 +3,7 @@
 A bot cannot list a server's members, so two channels are compared over every member that there could be.
 """
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations_with_replacement
@@ -56,25 +56,20 @@ class PermissionHolders:
         Roles and members in `ignored` are left out. It is enough to try each pair of roles, since a
         counterexample needs at most one role that allows and one that denies.
         """
-        roles = _pick_representatives((*self._roles, *other._roles), ignored)
-        members = _pick_representatives((*self._members, *other._members), ignored)
+        role_groups, member_groups = list[Ids](), list[Ids]()
+        for each in (self, other):
+            role_groups += each.by_role, each.roles_denied, each.roles_allowed
+            member_groups += each.members_denied, each.members_allowed
+        roles = _pick_representatives(role_groups, ignored)
         return all(
             self.is_held_by(member, pair) or not other.is_held_by(member, pair)
-            for member in members
+            for member in _pick_representatives(member_groups, ignored)
             for pair in combinations_with_replacement(roles, 2)
         )
 
     def holders_among(self, roles: Ids) -> Ids:
         """Picks the roles that are each enough, alone, to give a member the permission."""
         return roles & ((roles if self.everyone else self.by_role) - self.roles_denied | self.roles_allowed)
-
-    @property
-    def _roles(self) -> tuple[Ids, ...]:
-        return self.by_role, self.roles_denied, self.roles_allowed
-
-    @property
-    def _members(self) -> tuple[Ids, ...]:
-        return self.members_denied, self.members_allowed
 
 
 ChannelReaders = tuple[PermissionHolders, ...]
@@ -146,7 +141,7 @@ def build_access(channels: Mapping[int, ChannelReaders | None], roles: Ids, igno
     return ServerAccess(channels, ignored, frozenset(filter(is_ordinary, widest)))
 
 
-def _pick_representatives(groups: tuple[Set[int], ...], ignored: Ids) -> list[int]:
+def _pick_representatives(groups: list[Ids], ignored: Ids) -> list[int]:
     """Picks one id for each combination of `groups` that some id belongs to.
 
     Ids in the same groups behave alike, so testing these few is as good as testing all.
@@ -212,25 +207,18 @@ def _build(
 
 
 def _read_grant(guild: int, flag: int, holders: Ids, overwrites: Iterable[_Overwrites]) -> PermissionHolders:
-    everyone: bool | None = None
-    found: dict[tuple[bool, bool], list[int]] = {}
-    for each in overwrites:
-        if (each.allow | each.deny) & flag:
-            allowed = bool(each.allow & flag)
-            if each.id == guild:
-                everyone = allowed
-            else:
-                found.setdefault((each.is_role(), allowed), []).append(each.id)
+    allows = {each: bool(each.allow & flag) for each in overwrites if (each.allow | each.deny) & flag}
+    everyone = next((allowed for each, allowed in allows.items() if each.id == guild), None)
 
     def pick(*, role: bool, allowed: bool) -> Ids:
-        return frozenset(found.get((role, allowed), ()))
+        return frozenset(each.id for each in allows if (each.is_role(), allows[each]) == (role, allowed))
 
     return PermissionHolders(
         everyone=guild in holders if everyone is None else everyone,
         shuts_everyone=everyone is False,
         by_role=holders if everyone is None and guild not in holders else frozenset(),
-        roles_denied=pick(role=True, allowed=False),
-        roles_allowed=pick(role=True, allowed=True),
+        roles_denied=pick(role=True, allowed=False) - {guild},
+        roles_allowed=pick(role=True, allowed=True) - {guild},
         members_denied=pick(role=False, allowed=False),
         members_allowed=pick(role=False, allowed=True),
     )

@@ -240,9 +240,7 @@ def _make_items(row: Row) -> list[ui.Item[Any]]:
     if isinstance(row, tuple):
         return list(map(_make_button, row))
     assert isinstance(row, Menu)
-    menu = _make_menu(str(row.control), row.placeholder, row.options, row.most)
-    menu.min_values = row.least
-    return [menu]
+    return [_make_menu(str(row.control), row.placeholder, row.options, row.most)]
 
 
 def _make_button(button: Button) -> ui.Button[Any]:

@@ -1,50 +1,40 @@
 """The permissions that the bot uses, by the names that Discord shows, and what needs each."""
 
-from dataclasses import dataclass
-
 import discord
 
 from engine.core import names
 from engine.core.refusal import Refusal
 
-
-@dataclass(frozen=True, slots=True)
-class Permission:
-    """A Discord permission that the bot uses. `needed_for` lists what will not work without it."""
-
-    name: str
-    needed_for: str
-
-
 _POSTING = "posting vote results, reminders and the `/table` board"
-PERMISSIONS = {
-    "view_channel": Permission(
-        "View Channel",
-        "reaction votes, files, reminders, keeping my messages up to date and knowing who can read here",
+_NEEDED_FOR = {
+    "view_channel": (
+        "reaction votes, files, reminders, keeping my messages up to date and knowing who can read here"
     ),
-    "send_messages": Permission("Send Messages", _POSTING),
-    "send_messages_in_threads": Permission("Send Messages in Threads", f"{_POSTING}, in threads"),
-    "embed_links": Permission("Embed Links", "showing speeches with their colour and portrait"),
-    "attach_files": Permission("Attach Files", "exports, portraits, the season page and the map's picture"),
-    "read_message_history": Permission("Read Message History", "counting reactions as votes"),
-    "add_reactions": Permission("Add Reactions", "voting by reaction"),
-    "pin_messages": Permission("Pin Messages", "pinning the board that `/table` shows"),
-    "connect": Permission("Connect", "reaction votes, reminders and the `/table` board in a voice channel"),
+    "send_messages": _POSTING,
+    "send_messages_in_threads": f"{_POSTING}, in threads",
+    "embed_links": "showing speeches with their colour and portrait",
+    "attach_files": "exports, portraits, the season page and the map's picture",
+    "read_message_history": "counting reactions as votes",
+    "add_reactions": "voting by reaction",
+    "pin_messages": "pinning the board that `/table` shows",
+    "connect": "reaction votes, reminders and the `/table` board in a voice channel",
 }
-NEEDED = discord.Permissions(**dict.fromkeys(PERMISSIONS.keys() - {"connect"}, True))
+NEEDED = discord.Permissions(**dict.fromkeys(_NEEDED_FOR.keys() - {"connect"}, True))
 """What the invitation asks for. Only voice channels take Connect, and @everyone usually has it."""
 
 
 def list_lacking(held: discord.Permissions, *flags: str) -> list[str]:
-    return [] if held.administrator else [PERMISSIONS[flag].name for flag in flags if not getattr(held, flag)]
+    lacking = [] if held.administrator else [flag for flag in flags if not getattr(held, flag)]
+    return [flag.replace("_", " ").title().replace(" In ", " in ") for flag in lacking]
 
 
-def find_missing(held: discord.Permissions, channel: object = None) -> list[Permission]:
-    """Lists the permissions that the bot needs and lacks in a channel or, if that is None, on a server."""
-    used = PERMISSIONS.keys() - {"connect"} | {*_list_needed_to_read(channel)}
+def find_missing(held: discord.Permissions, channel: object = None) -> dict[str, str]:
+    """Maps each permission that the bot lacks in a channel, or for None on a server, to what needs it."""
+    used = _NEEDED_FOR.keys() - {"connect"} | {*_list_needed_to_read(channel)}
     if channel is not None:
         used.remove("send_messages" if isinstance(channel, discord.Thread) else "send_messages_in_threads")
-    return [each for flag, each in PERMISSIONS.items() if flag in used and list_lacking(held, flag)]
+    needed = {flag: why for flag, why in _NEEDED_FOR.items() if flag in used}
+    return {name: why for flag, why in needed.items() for name in list_lacking(held, flag)}
 
 
 def is_outside_thread(client: discord.Client, channel: object, held: discord.Permissions) -> bool:

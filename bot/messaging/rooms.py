@@ -120,7 +120,6 @@ def narrow_to(viewer: Viewer, members: Sequence[discord.Member]) -> Viewer:
         return Viewer(sees=viewer.sees)
     outlook, readers = _look_from(members[0].guild), [as_reader(each) for each in members]
 
-    @cache
     def sees(room: Room) -> bool | None:
         is_shut = any(outlook.is_seen_by_member(each, room) is False for each in readers)
         return not is_shut and viewer.sees(room)

@@ -15,12 +15,8 @@ ItemId = Annotated[int, "item"]
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
-class _Frozen:
-    def __init_subclass__(cls) -> None:
-        dataclass(frozen=True)(cls)
-
-
-class Control(_Frozen):
+@dataclass(frozen=True)
+class Control:
     """What a button, menu or form does, as a value that packs into its `custom_id`.
 
     The id is the class's `verb` and then its fields, with colons between. Messages outlive versions of the
@@ -34,7 +30,7 @@ class Control(_Frozen):
     answers: tuple[str, ...] = field(default=(), kw_only=True)
 
     def __init_subclass__(cls, verb: str = "") -> None:
-        super().__init_subclass__()
+        dataclass(frozen=True)(cls)
         cls.verb = verb
 
     def __str__(self) -> str:

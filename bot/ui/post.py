@@ -26,12 +26,11 @@ class Option:
 
 @dataclass(frozen=True, slots=True)
 class Menu:
-    """A drop-down menu, in which a member picks from `least` to `most` of the options."""
+    """A drop-down menu, in which a member picks up to `most` of the options."""
 
     placeholder: str
     control: Control
     options: tuple[Option, ...]
-    least: int = 1
     most: int = 1
 
 

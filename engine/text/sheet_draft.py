@@ -18,7 +18,7 @@ from engine.smallville.triggers import HOLD_TRIGGERS
 from engine.text import sheet_labels
 from engine.text.markup import Line, value
 from engine.text.sheet_labels import NOTHING, POINTS, Field
-from engine.text.sheet_questions import KEYS_A_LINE, Doubt, Question, is_like, likeliest_kinds, whom
+from engine.text.sheet_questions import Doubt, Question, is_like, likeliest_kinds, whom
 from engine.text.trait_line import LINE_LABEL
 from engine.text.trigger_text import EFFECT_LABEL, is_trigger, strip_die
 
@@ -30,6 +30,7 @@ TITLE = re.compile(
 
 _MOST_FAULTS = 30
 _MOST_NAMES = 10
+_KEYS_A_LINE = 1000
 
 
 @dataclass(slots=True)
@@ -99,7 +100,7 @@ class Draft:
     def make_key(self, number: int) -> int:
         """Makes the id of a new question about line `number`. Answers about other lines never change it."""
         self._keys[number] += 1
-        return (number + 1) * KEYS_A_LINE + self._keys[number]
+        return (number + 1) * _KEYS_A_LINE + self._keys[number]
 
     def choose(self, key: int, options: Sequence[str]) -> str:
         """Returns the player's answer to the question with this key, or the first option if there is none."""

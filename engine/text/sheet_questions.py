@@ -13,7 +13,6 @@ from engine.text.trigger_text import is_special_effect
 
 NOTE = "note"
 """The answer which says that a line with no rating is a note and not a Trait."""
-KEYS_A_LINE = 1000
 
 _PLACE = re.compile(
     r"\b(?:road|street|house|home|farm|barn|lab|office|school|hospital|station|bar|cafe|diner|shop|club|"
@@ -55,10 +54,6 @@ class Question:
     about: str
     options: tuple[str, ...]
     answer: str | None
-
-    @property
-    def line(self) -> int:
-        return self.key // KEYS_A_LINE - 1
 
 
 def likeliest_kinds(

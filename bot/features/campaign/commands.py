@@ -168,7 +168,7 @@ async def check(reply: Reply) -> None:
     campaign, asked = await reply.campaign(), reply.interaction
     access.require_gm(campaign, reply.actor, "use /campaign check")
     standing, held = rooms.find_standing(asked), asked.app_permissions
-    missing = {each.name: each.needed_for for each in permissions.find_missing(held, asked.channel)}
+    missing = permissions.find_missing(held, asked.channel)
     is_outside_thread = permissions.is_outside_thread(asked.client, asked.channel, held)
     needs = say.list_needs(standing, missing, is_outside_thread=is_outside_thread)
     await reply.send(Post(lines(*say.explain_standing(campaign, reply.place.readers, standing), *needs)))

@@ -350,7 +350,7 @@ async def detail(reply: Reply, name: str, lead: OwnLead | None = None) -> None:
 @command()
 async def use(
     reply: Reply,
-    what: Annotated[str, offer.TriggerOption(offer.usables)],
+    what: offer.Trigger,
     target: Annotated[str, NameOption(suggestions.opponents, labelled=False)] | None = None,
     choice: Annotated[str, NameOption(offer.choices, labelled=False)] | None = None,
     lead: OwnLead | None = None,

@@ -4,8 +4,6 @@ import re
 from contextlib import suppress
 from typing import Annotated
 
-import discord
-
 from bot.features.play.views.contests import get_side_name
 from bot.interactions import suggestions
 from bot.interactions.options import NameOption
@@ -80,11 +78,7 @@ def usables(asking: SuggestionContext) -> list[Suggestion]:
     return [(_keep_the_end(label, name), name) for label, name in found]
 
 
-class TriggerOption(NameOption):
-    """An option that names a trigger. Only a label, and not a bare name, needs the campaign to be read."""
-
-    async def value_meant(self, interaction: discord.Interaction, text: str) -> str:
-        return await super().value_meant(interaction, text) if _LABEL.search(text) else text
+Trigger = Annotated[str, NameOption(usables, is_label=_LABEL.search)]
 
 
 def _keep_the_end(label: str, name: str) -> str:

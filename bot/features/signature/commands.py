@@ -4,7 +4,7 @@ from dataclasses import asdict
 from functools import partial
 from typing import Annotated
 
-from discord.app_commands import Group, Range
+from discord.app_commands import Choice, Group, Range, choices
 
 from bot.features.ids import RetryComplication
 from bot.features.signature.controls import ask_for_complication
@@ -14,7 +14,7 @@ from bot.features.signature.views import ballots
 from bot.features.signature.views import points as say
 from bot.interactions import options, uploads
 from bot.interactions.commands import command
-from bot.interactions.options import Difficulty, NameOption, OwnLead, PointKind, Signed
+from bot.interactions.options import NameOption, OwnLead, PointKind, Signed
 from bot.interactions.reply import Reply
 from bot.interactions.suggestions import Suggestion, SuggestionContext, suggest_traits_that
 from bot.interactions.taps import Tap
@@ -29,7 +29,7 @@ from engine.core.refusal import Refusal
 from engine.core.traits import Kind
 from engine.signature.complications import Complication, can_turn
 from engine.signature.points import POOL_BONUS, Currency
-from engine.signature.successes import Method, Tech
+from engine.signature.successes import DIFFICULTIES, Method, Tech
 
 wild = Group(name="wild", description="Spend and give Wild Points")
 heart = Group(name="heart", description="Spend and give Heart Points")
@@ -123,10 +123,14 @@ async def complication(
         await reply.send(Post(plain(str(why)), ((again,),), private=True))
 
 
+_DIFFICULTIES = [Choice(name=f"{at}: {meaning}", value=at) for at, meaning in enumerate(DIFFICULTIES)]
+
+
 @command()
+@choices(difficulty=_DIFFICULTIES)
 async def luck(
     reply: Reply,
-    difficulty: Difficulty,
+    difficulty: int,
     method: options.LuckMethod = Method.COIN,
     lead: OwnLead | None = None,
 ) -> None:
@@ -140,6 +144,7 @@ async def luck(
 
 
 @command()
+@choices(chance=_DIFFICULTIES)
 async def action(
     reply: Reply,
     trait: Annotated[str, NameOption(signature_traits)],
@@ -148,7 +153,7 @@ async def action(
     opposing_trait: Annotated[str, NameOption(opposing_traits)] | None = None,
     modifier: Signed = 0,
     tech: Annotated[Tech, options.one_of(*Tech)] | None = None,
-    chance: Difficulty | None = None,
+    chance: int | None = None,
     method: options.LuckMethod = Method.COIN,
     lead: OwnLead | None = None,
 ) -> None:

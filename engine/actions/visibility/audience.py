@@ -21,14 +21,6 @@ UNNAMED = "Someone unseen"
 """What a hidden Feature is called where it must be spoken of, and no GM has named it."""
 
 
-def _accept_any_room(_room: Room) -> bool:
-    return True
-
-
-def _accept_no_room(*_rooms: Room | None) -> bool:
-    return False
-
-
 @dataclass(frozen=True, slots=True)
 class Viewer:
     """Someone who will read a message: one member or, if `member` is None, everyone who can read a channel.
@@ -39,9 +31,9 @@ class Viewer:
     """
 
     member: str | None = None
-    sees: Callable[[Room], bool | None] = _accept_any_room
+    sees: Callable[[Room], bool | None] = lambda _room: True
     manages_server: bool = False
-    is_unknown: Callable[[Room], bool] = _accept_no_room
+    is_unknown: Callable[[Room], bool] = lambda _room: False
     awaited_by: frozenset[int] = frozenset()
 
     def is_gm(self, campaign: Campaign) -> bool:
@@ -87,7 +79,7 @@ class Readers:
     is_hidden: bool = False
     thread: int | None = None
     name: str = ""
-    all_read: Callable[[Room | None, Room], bool] = _accept_no_room
+    all_read: Callable[[Room | None, Room], bool] = lambda _a, _b: False
     absent: tuple[str, ...] | None = None
 
     def venue_in(self, campaign: Campaign) -> Venue:

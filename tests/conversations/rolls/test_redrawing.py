@@ -61,7 +61,7 @@ async def test_a_roll_whose_message_is_not_on_record_still_has_its_buttons_mende
 
 
 async def test_slow_work_follows_the_reply_and_puts_its_file_on_the_message(table, monkeypatch):
-    menu = Menu("Pick", "help:0", (Option("A", "a", chosen=True), Option("B", "b")), least=0, most=5)
+    menu = Menu("Pick", "help:0", (Option("A", "a", chosen=True), Option("B", "b")), most=5)
 
     async def draw():
         return Edit("Drawn", (menu,), (File("map.png", b"picture", "A map"),))
@@ -73,7 +73,7 @@ async def test_slow_work_follows_the_reply_and_puts_its_file_on_the_message(tabl
     for message in reply.messages:
         assert message.text == "Drawn" and message.attachments == {"map.png": b"picture"}
         shown = message.menu().data
-        assert (shown["min_values"], shown["max_values"], shown["options"][0]["default"]) == (0, 2, True)
+        assert (shown["min_values"], shown["max_values"], shown["options"][0]["default"]) == (1, 2, True)
 
 
 async def test_a_roll_still_says_who_rolled_and_whom_they_aided_once_they_are_deleted(table):
