@@ -3,19 +3,25 @@
 from typing import Any
 
 from sqlalchemy import CheckConstraint, Column, ForeignKey, Index, MetaData, Table, text
+from sqlalchemy.schema import SchemaItem
 from sqlalchemy.types import BigInteger, Boolean, Integer, LargeBinary, Text
 
 metadata = MetaData()
 
 
-def _of_campaign(*, primary_key: bool = True, index: bool = False) -> Column[Any]:
+def _make_campaign_column(**options: Any) -> Column[Any]:
     key = ForeignKey("campaigns.id", ondelete="CASCADE")
-    return Column("campaign_id", Integer, key, primary_key=primary_key, index=index, nullable=False)
+    return Column("campaign_id", Integer, key, nullable=False, **options)
+
+
+def _campaign_table(name: str, *parts: SchemaItem) -> Table:
+    """Makes a table whose rows belong to a campaign, and go with it. Its key begins with `campaign_id`."""
+    return Table(name, metadata, _make_campaign_column(primary_key=True), *parts)
 
 
 def _documents(name: str) -> Table:
     own_id = Column("id", Integer, primary_key=True, autoincrement=False)
-    return Table(name, metadata, _of_campaign(), own_id, Column("doc", Text, nullable=False))
+    return _campaign_table(name, own_id, Column("doc", Text, nullable=False))
 
 
 campaigns = Table(
@@ -49,13 +55,11 @@ links = Table(
     metadata,
     Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
     Column("channel_id", BigInteger, primary_key=True, autoincrement=False),
-    _of_campaign(primary_key=False, index=True),
+    _make_campaign_column(index=True),
 )
 
-leads = Table(
+leads = _campaign_table(
     "leads",
-    metadata,
-    _of_campaign(),
     Column("id", Integer, primary_key=True, autoincrement=False),
     Column("doc", Text, nullable=False),
     Column("player", Text),
@@ -66,10 +70,8 @@ leads = Table(
 )
 
 # A character as it was before each deletion, rename, new player or new portrait, for /forgetme to find.
-former_leads = Table(
+former_leads = _campaign_table(
     "former_leads",
-    metadata,
-    _of_campaign(),
     Column("number", Integer, primary_key=True, autoincrement=False),
     Column("id", Integer, nullable=False),
     Column("name", Text, nullable=False),
@@ -83,20 +85,16 @@ rolls = _documents("rolls")
 gm_notes = _documents("gm_notes")
 
 # A member has followed the story up to the id `passage`. `shown` lists the later ones that they have read.
-bookmarks = Table(
+bookmarks = _campaign_table(
     "bookmarks",
-    metadata,
-    _of_campaign(),
     Column("member", Text, primary_key=True),
     Column("passage", Integer, nullable=False),
     Column("shown", Text, nullable=False),
 )
 
 # The record of an ended episode. `id` is the id of the episode after it, and `episode_id` its own.
-episodes = Table(
+episodes = _campaign_table(
     "episodes",
-    metadata,
-    _of_campaign(),
     Column("id", Integer, primary_key=True, autoincrement=False),
     Column("episode_id", Integer, nullable=False),
     Column("number", Integer, nullable=False),
@@ -108,10 +106,8 @@ episodes = Table(
 # The story. A passage is out of it while its ledger `entry` is undone, or it is `left_out`. `size` counts
 # toward the limit. `more_messages` lists the ids of the messages over which a long speech runs on.
 # `ahead` is by how many episodes a passage has been moved back, since their start was undone.
-passages = Table(
+passages = _campaign_table(
     "passages",
-    metadata,
-    _of_campaign(),
     Column("id", Integer, primary_key=True, autoincrement=False),
     Column("episode_id", Integer, nullable=False),
     Column("scene_id", Integer, nullable=False),
@@ -130,10 +126,8 @@ passages = Table(
 )
 
 # `given` rises with each new portrait of a campaign, so that the oldest can be told.
-portraits = Table(
+portraits = _campaign_table(
     "portraits",
-    metadata,
-    _of_campaign(),
     Column("digest", Text, primary_key=True),
     Column("giver", Text),
     Column("given", Integer, nullable=False),
@@ -142,10 +136,8 @@ portraits = Table(
 
 # The live message of each item. `aside_id` is its room, if that is an aside. `result` is a result that
 # `asker` waits for, until they have been told. `said` is a speech that is quoted at its top.
-posted_messages = Table(
+posted_messages = _campaign_table(
     "posted_messages",
-    metadata,
-    _of_campaign(),
     Column("item_id", Integer, primary_key=True, autoincrement=False),
     Column("channel_id", BigInteger, nullable=False),
     Column("message_id", BigInteger),
@@ -156,10 +148,8 @@ posted_messages = Table(
 )
 
 # What each ledger `entry` puts on an item's live message. Entry 0 is older text that fits no entry.
-captions = Table(
+captions = _campaign_table(
     "captions",
-    metadata,
-    _of_campaign(),
     Column("item_id", Integer, primary_key=True, autoincrement=False),
     Column("entry", Integer, primary_key=True, autoincrement=False),
     Column("heading", Text, nullable=False),
@@ -167,10 +157,8 @@ captions = Table(
 )
 
 # When each request, Contest and Test last moved, and where. A row goes once the GMs have been told.
-silences = Table(
+silences = _campaign_table(
     "silences",
-    metadata,
-    _of_campaign(),
     Column("item_id", Integer, primary_key=True, autoincrement=False),
     Column("channel_id", BigInteger, nullable=False),
     Column("since", BigInteger, nullable=False),
@@ -183,10 +171,8 @@ silences = Table(
 # `room_id`, `privacy` and `scene_id` are its aside, if it was made in one.
 # `redoes` is the number of the entry that a redo brings back.
 # `for_gms` is the entry with its hidden Features, where those make a difference; `summary` may then be empty.
-ledger = Table(
+ledger = _campaign_table(
     "ledger",
-    metadata,
-    _of_campaign(),
     Column("number", Integer, primary_key=True, autoincrement=False),
     Column("interaction_id", BigInteger, unique=True),
     Column("actor", Text),
