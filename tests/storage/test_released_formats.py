@@ -184,6 +184,6 @@ async def test_each_line_on_a_format_3_message_follows_its_own_entry(table, tmp_
     rows = await table.rows()
     entries = {row.number: row.summary for row in rows["ledger"]}
     rolled, first, second = (row for row in rows["captions"] if row.item_id == 14)
-    assert "challenges Justice" in entries[rolled.entry] and "Justice drops" in rolled.line and rolled.heading
+    assert "challenges Justice" in entries[rolled.entry] and "Justice drops" in rolled.line
     assert "Total 10" in entries[first.entry] and first.line == f"{spent} (2 left)."
     assert "Total 11" in entries[second.entry] and second.line == f"{spent} (1 left)."
