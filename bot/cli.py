@@ -99,7 +99,7 @@ def _parse_port(typed: str) -> int:
 
 
 async def run_or_practice() -> None:
-    if load_config().discord_token:
+    if load_config().token:
         return await run()
     print(checks.explain_missing_token(), "Until then, this is the practice table.", sep="\n", flush=True)
     return await practice()
@@ -122,7 +122,7 @@ async def run() -> None:
 
 
 async def _play(config: Config, *, plain: bool = False) -> None:
-    if config.discord_token is None:
+    if config.token is None:
         raise Misconfigured(checks.explain_missing_token())
     start_logging(config, plain=plain)
     bot = create_bot(
@@ -135,7 +135,7 @@ async def _play(config: Config, *, plain: bool = False) -> None:
     # A command gives up the interpreter at each statement and request. While heavy work runs in a thread,
     # it waits this long to get it back, and Python's default of 5 ms would make it many times as slow.
     sys.setswitchinterval(0.00005)
-    await stay_connected(bot, config.discord_token, backups=config.backups)
+    await stay_connected(bot, config.token, backups=config.backups)
 
 
 async def practice(port: int | None = None, empty: bool = False) -> None:
@@ -157,7 +157,7 @@ async def demo() -> None:
 async def invite(application_id: int | None = None) -> None:
     """Print the link that adds the bot to a server."""
     if application_id is None:
-        if (token := load_config().discord_token) is None:
+        if (token := load_config().token) is None:
             why = checks.explain_missing_token()
             raise Misconfigured(f"The link needs --application-id, or a token. {why}")
         if (application_id := checks.read_application_id(token)) is None:
@@ -169,8 +169,8 @@ async def doctor(discord: bool = False) -> int:
     """Check the settings, the database and the backups. Only --discord calls Discord."""
     config = load_config()
     found = await checks.run_checks(config)
-    if discord and config.discord_token:
-        found += await checks.check_discord(config, config.discord_token)
+    if discord and config.token:
+        found += await checks.check_discord(config, config.token)
     print(*found, sep="\n")
     return int(any(finding.problem for finding in found))
 

@@ -10,7 +10,7 @@ from typing import Annotated, Self
 
 import platformdirs
 from dotenv.parser import parse_stream
-from pydantic import BeforeValidator, Field, ValidationError, model_validator
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from engine.campaign.settings import Game
@@ -69,13 +69,17 @@ class Config(BaseSettings):
         env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore", frozen=True
     )
 
-    discord_token: Annotated[str | None, BeforeValidator(clean_token), Field(repr=False)] = None
+    discord_token: Annotated[SecretStr | None, BeforeValidator(clean_token)] = None
     database_url: Annotated[str, BeforeValidator(_strip_quotes), Field(repr=False)] = "sqlite:///tagscene.db"
     shard_count: Annotated[int | None, BeforeValidator(_read_shard_count)] = 1
     shard_ids: Annotated[list[int] | None, NoDecode, BeforeValidator(_read_shard_ids)] = None
     log_level: Annotated[str, _one_of(_LEVELS, "one of DEBUG, INFO, WARNING, ERROR")] = "INFO"
     games: Annotated[Game, _one_of({game: game for game in Game}, f"one of {', '.join(Game)}")] = Game.BOTH
     backups: Annotated[bool, _one_of(_SWITCH, "on or off")] = True
+
+    @property
+    def token(self) -> str | None:
+        return self.discord_token.get_secret_value() if self.discord_token else None
 
     @model_validator(mode="after")
     def _shards_exist(self) -> Self:
@@ -94,7 +98,7 @@ class Config(BaseSettings):
 def load_config(*, saved: bool = True) -> Config:
     """Reads the settings. Those that setup saved count only if nothing else gives a token."""
     config = _read(ENV_FILE)
-    return _read(get_saved_file(), ENV_FILE) if saved and config.discord_token is None else config
+    return _read(get_saved_file(), ENV_FILE) if saved and config.token is None else config
 
 
 def get_saved_file() -> Path:

@@ -76,7 +76,7 @@ class Finding:
 
 
 async def run_checks(config: Config) -> list[Finding]:
-    found = [_check_token(config.discord_token), _check_shards(config), _check_graphviz()]
+    found = [_check_token(config.token), _check_shards(config), _check_graphviz()]
     try:
         url = parse_url(config.database_url)
         start_logging(config)

@@ -9,6 +9,7 @@ from getpass import getpass
 import aiohttp
 import discord
 from dotenv import dotenv_values, set_key
+from pydantic import SecretStr
 
 from bot.client import load_certificates
 from bot.config import ENV_FILE, Config, Misconfigured, clean_token, get_saved_file, load_config
@@ -43,7 +44,7 @@ async def set_up() -> None:
     token, application = await _ask_for_token(here)
     database = _choose_database(here)
     _save(token, database)
-    if here.discord_token:
+    if here.token:
         set_key(ENV_FILE, "DISCORD_TOKEN", token, quote_mode="never", follow_symlinks=True)
         print(f"The {ENV_FILE} in this folder had a token too, and now has the new one.")
     usual, from_here = (describe_database(parse_url(each)) for each in (database, load_config().database_url))
@@ -70,7 +71,7 @@ async def _ask_for_token(here: Config) -> tuple[str, int]:
             continue
         try:
             token = clean_token(typed) or ""
-            start_logging(here.model_copy(update={"discord_token": token}), plain=True)
+            start_logging(here.model_copy(update={"discord_token": SecretStr(token)}), plain=True)
             return token, await _try_token(token)
         except (Misconfigured, ConnectionError) as error:
             print(error)
@@ -96,7 +97,7 @@ def _choose_database(here: Config) -> str:
     url = parse_url(here.database_url)
     local = make_file_url(get_file(url), url) if is_sqlite(url) else here.database_url
     if local != saved:
-        if saved is None and (here.discord_token or "database_url" in here.model_fields_set):
+        if saved is None and (here.token or "database_url" in here.model_fields_set):
             return local
         if not is_sqlite(url) or get_file(url).is_file():
             print(f"\nThere is a Tagscene database at {describe_database(url)}")

@@ -177,7 +177,7 @@ def start_logging(config: Config, *, plain: bool = False) -> None:
     """Starts the log. A `plain` one is for someone watching: bare sentences, none about the gateway."""
     url = parse_url(config.database_url)
     handler = logging.StreamHandler()
-    secrets = [config.discord_token or "", url.password or "", *url.normalized_query.get("password", ())]
+    secrets = [config.token or "", url.password or "", *url.normalized_query.get("password", ())]
     handler.setFormatter(RedactingFormatter(secrets, plain=plain))
     # Other libraries stay at warnings: at DEBUG the database drivers would log every row.
     level = logging.getLevelNamesMapping()[config.log_level]

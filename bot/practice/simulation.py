@@ -6,7 +6,6 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
-from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -29,6 +28,7 @@ from bot.client import create_bot
 from bot.config import Misconfigured
 from bot.features.table.upkeep import DEBOUNCE
 from bot.messaging.delivery import as_message
+from bot.practice import mending
 from bot.ui.post import Post
 from engine.core.dice import Roller
 
@@ -185,9 +185,9 @@ def _make_file_server(rooms: list[dict[str, Any]]) -> Callable[..., Awaitable[An
 
     async def serve_patched(server: PreviewServer, request: Any) -> Any:
         response = await serve(server, request)
-        if request.path in _REPLACED.keys() | _APPENDED.keys():
+        if request.path in mending.PATHS:
             listing = f"const CHANNELS = {json.dumps(rooms)};\n" if request.path == "/app.js" else ""
-            response.text = listing + _patch_page(request.path, response.text)
+            response.text = listing + mending.patch_page(request.path, response.text)
         return response
 
     return serve_patched
@@ -237,62 +237,3 @@ async def open_server(name: str, roll: Roller | None = None) -> AsyncIterator[Pr
         finally:
             await bot.close()
             await env.shutdown()
-
-
-# Patches to simcord's page, applied as its files are served. Each quotes the pinned version's own text.
-
-_PAGE = files("bot.practice") / "page"
-_ON_FOCUS = 'const current = String(field.value || "");'
-_ON_INPUT = 'input.addEventListener("input", () => { if (!draft) updateBrowse(); });'
-_NEW_TAB = 'link.rel = "noopener noreferrer";'
-
-_ON_ENTER = "if (active instanceof HTMLElement) { active.click(); return true; }"
-_ON_VIEWER = 'ui.viewer.addEventListener("change", () => dispatch("viewer", { viewer_id: ui.viewer.value }));'
-_ON_SNAPSHOT = "  state.viewerId = nextViewer;"
-_ON_REVISION = "    state.publishedRevision = snapshot.publishedRevision;"
-_AFTER_CHANNEL_NAME = '<p id="channel-topic" class="channel-topic"></p>\n                </div>'
-_REPLACED: dict[str, dict[str, str]] = {
-    "/": {
-        "<title>SimCord Preview</title>": "<title>Tagscene practice table</title>",
-        _AFTER_CHANNEL_NAME: f'{_AFTER_CHANNEL_NAME}<select id="channel-picker" aria-label="Go to"></select>',
-    },
-    "/app.js": {
-        _ON_VIEWER: (_PAGE / "channels.js").read_text(encoding="utf-8"),
-        _ON_SNAPSHOT: f"{_ON_SNAPSHOT} listChannels(snapshot);",
-        'dispatch("run_command", body, {': "runAfterSuggestions(body, {",
-    },
-    "/commands.js": {
-        # Suggestions show on a tap, and follow the options that are filled in already.
-        _ON_FOCUS: f"{_ON_FOCUS} suggestOnTap(option, current);",
-        "optionName, String(value)]": "optionName, String(value), otherOptions(commandDraft, optionName)]",
-        ': "No options match"': ': autocomplete.state === "loading" ? "Loading…" : "No options match"',
-        # There are more than 50 commands.
-        "matches.slice(0, 50).forEach": "matches.forEach",
-        _ON_ENTER: "if (active instanceof HTMLElement && takesSuggestion(event.target, active)) return true;",
-        _ON_INPUT: f"{_ON_INPUT}\n{(_PAGE / 'typing.js').read_text(encoding='utf-8')}",
-    },
-    # With the list of options open, Enter would add the first of them and not send.
-    "/command-drafts.js": {"entry.options.length > 0 && required.length === 0": "false"},
-    "/select-drafts.js": {
-        # The same choice can be made again, as after its form was cancelled.
-        "has(key) && changed)": "has(key) && (changed || !dropdown.multi))",
-        # A redraw can push a menu off the screen for a moment, which would close it as it opens.
-        "rect.bottom <= 0 || rect.top >= viewportHeight": "false",
-        # A menu starts from what the bot sent, and not from the choice made in the one before it.
-        _ON_REVISION: "if (state.publishedRevision !== snapshot.publishedRevision) for (const key of "
-        "state.drafts.keys()) if (key !== state.dropdown?.key) state.drafts.delete(key);\n" + _ON_REVISION,
-    },
-    "/text.js": {_NEW_TAB: f"{_NEW_TAB}\n{(_PAGE / 'links.js').read_text(encoding='utf-8')}"},
-}
-_APPENDED = {
-    "/app.js": (_PAGE / "sending.js").read_text(encoding="utf-8"),
-    "/preview.css": (_PAGE / "narrow.css").read_text(encoding="utf-8"),
-}
-
-
-def _patch_page(path: str, text: str) -> str:
-    for old, new in _REPLACED.get(path, {}).items():
-        if text.count(old) != 1:
-            raise RuntimeError(f"simcord's {path} has changed, and no longer has exactly one {old}")
-        text = text.replace(old, new)
-    return text + _APPENDED.get(path, "")

@@ -30,7 +30,7 @@ def test_what_setup_saved_counts_only_when_nothing_else_gives_a_token(monkeypatc
         ("DISCORD_TOKEN=mine", "mine", "tagscene.db"),
     ]:
         config = from_file(text)
-        assert (config.discord_token, config.database_url) == (token, f"sqlite:///{file}")
+        assert (config.token, config.database_url) == (token, f"sqlite:///{file}")
     monkeypatch.setenv("DISCORD_TOKEN", "mine")
     assert from_file("").database_url == "sqlite:///tagscene.db"
 
@@ -47,11 +47,11 @@ def test_the_environment_beats_the_file_and_other_names_are_left_alone(monkeypat
 @pytest.mark.parametrize("typed", ["a.b.c", " a.b.c ", '"a.b.c"', "'a.b.c'\r", "Bot a.b.c"])
 def test_a_token_is_taken_as_people_paste_it(monkeypatch, typed):
     monkeypatch.setenv("DISCORD_TOKEN", typed)
-    assert load_config().discord_token == "a.b.c"
+    assert load_config().token == "a.b.c"
 
 
 def test_a_file_from_notepad_is_read_or_refused_with_the_cure():
-    assert from_file("DISCORD_TOKEN = a.b.c\r\n", "utf-8-sig").discord_token == "a.b.c"
+    assert from_file("DISCORD_TOKEN = a.b.c\r\n", "utf-8-sig").token == "a.b.c"
     with pytest.raises(Misconfigured, match="UTF-8"):
         from_file("DISCORD_TOKEN=a.b.c", "utf-16")
 
