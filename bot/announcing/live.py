@@ -71,11 +71,15 @@ def list_live_items(campaign: Campaign) -> set[int]:
 
 
 def list_affected_rolls(before: Campaign, after: Campaign) -> list[int]:
-    """Lists the latest rolls whose buttons a change may alter, which must be loaded to be redrawn."""
+    """Lists the rolls whose buttons a change may alter, which must be loaded to be redrawn."""
     changed = {lead for lead, _, _ in diff_by_id(before.leads, after.leads)}
     everyone = before.trouble != after.trouble or before.settings != after.settings
     latest = (pair for each in (before, after) for scene in each.scenes for pair in scene.latest_rolls)
-    return [roll for lead, roll in latest if (everyone or lead in changed) and roll > after.episode.id]
+    rolls = [roll for lead, roll in latest if everyone or lead in changed]
+    for _, was, now in diff_by_id(before.crowds, after.crowds):
+        if now and (was is None or was.closed != now.closed):
+            rolls += (each.roll for each in now.entrants)
+    return [roll for roll in rolls if roll > after.episode.id]
 
 
 @dataclass(frozen=True, slots=True)

@@ -79,8 +79,11 @@ def list_leads_of(connection: Connection, campaign: Campaign, member: str) -> li
     # A campaign file brings no former Leads, but for those in its past episodes.
     past = (each.sheets for each in episode_records.load_all(connection, campaign.id))
     sheets = [*chain(*past), *former, *campaign.leads]
-    players = {each.id: each.player for each in sheets if each.player or each in campaign.leads}
-    return [each for each in sheets if players.get(each.id) == member]
+    players = {each.id: each.player for each in sheets}
+    # A name that another character has ever had may mean them, so nothing is erased by that name.
+    shared = {each.name for each in sheets if players[each.id] != member}
+    theirs = (each for each in sheets if players[each.id] == member)
+    return [replace(each, name=NOBODY) if each.name in shared else each for each in theirs]
 
 
 def scrub(connection: Connection, after: Campaign, member: str, erased: list[Lead], *, erase: bool) -> None:
@@ -89,8 +92,7 @@ def scrub(connection: Connection, after: Campaign, member: str, erased: list[Lea
     connection.execute(delete(schema.bookmarks).filter_by(campaign_id=after.id, member=member))
     ours = former_leads.c.campaign_id == after.id
     connection.execute(delete(former_leads).where(ours, former_leads.c.id.in_(leads)))
-    # Were this left empty, the Lead would count as an earlier player's.
-    connection.execute(update(former_leads).where(ours).filter_by(player=member).values(player=NOBODY))
+    connection.execute(update(former_leads).where(ours).filter_by(player=member).values(player=None))
     story.forget(connection, after, member, leads, erase=erase)
     if erased:
         story.remove_names(connection, after.id, unname)

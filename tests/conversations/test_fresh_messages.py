@@ -86,6 +86,14 @@ async def test_deleting_a_showdowns_winner_or_one_who_tied_makes_no_new_winner(t
     assert showdown.text == before
 
 
+async def test_undoing_the_deletion_of_a_winner_gives_the_loser_their_buttons_back(table):
+    _, roll, _ = await decide_showdown(table, 8, 9)
+    buttons = roll.message.buttons
+    await table.gm.slash("lead delete", lead="Theo Park")
+    await table.gm.undo()
+    assert "Spend a Plot Point: +3" in buttons and roll.message.buttons == buttons
+
+
 async def test_renaming_a_showdowns_winner_does_not_announce_the_win_again(table):
     showdown, _, _ = await decide_showdown(table, 8, 2)
     await chat_for_a_while(table)

@@ -11,6 +11,7 @@ from sqlalchemy import select, update
 from bot.storage import schema
 from engine.core import limits
 from tests.conversations.campaign.test_privacy import confirmed, holding
+from tests.conversations.campaign.test_transfer import export
 from tests.storage.released import resume
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -112,6 +113,39 @@ async def test_a_name_that_is_also_a_word_or_part_of_another_changes_nothing_of_
     theirs = (await table.rows())["ledger"][first:]
     await erase(table.cal)
     assert len(theirs) == 5 and (await table.rows())["ledger"][first:-1] == theirs
+
+
+@pytest.mark.parametrize("fate", ["in play", "renamed", "deleted"])
+async def test_another_players_lead_of_the_same_name_keeps_its_history_contests_and_undo(table, fate):
+    await table.begin(leads=1)
+    ann, ben, cal = table.ann, table.ben, table.cal
+    await cal.slash("lead create", name="Wren")
+    await cal.undo()
+    first = len((await table.rows())["ledger"])
+    await ben.slash("lead create", name="Wren")
+    await ben.click(await ann.slash("contest", opponent="Wren", dice="love"), "Give in")
+    if fate == "renamed":
+        await ben.slash("lead edit", name="Kestrel")
+    elif fate == "deleted":
+        await ben.slash("lead delete", lead="Wren")
+    await ann.slash("trait edit", trait="Duty", text="A slip.")
+    theirs, mara = (await table.rows())["ledger"][first:], await table.lead()
+    await erase(cal)
+    assert (await table.rows())["ledger"][first:-1] == theirs and await table.lead() == mara
+    assert mara.deeds and (await ann.undo()).public
+
+
+@pytest.mark.parametrize("deleted", [False, True])
+async def test_a_lead_that_became_a_feature_is_no_longer_its_players_to_erase(table, deleted):
+    await table.begin(leads=1)
+    await table.gm.slash("lead edit", lead="Mara", feature=True)
+    await table.gm.slash("roll", dice="love", lead="Mara", label="A leap")
+    if deleted:
+        await table.gm.slash("lead delete", lead="Mara Voss")
+    else:
+        await confirmed(table.gm, "campaign import", file=await export(table.gm))
+    await erase(table.ann)
+    assert "A leap" in await read_history(table)
 
 
 async def test_a_relationship_with_an_erased_lead_stays_and_can_still_be_undone(table):
