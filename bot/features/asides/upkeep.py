@@ -26,12 +26,12 @@ class Asides(Keeper):
                 await self._scheduler.now(("asides", campaign), partial(self.review, silence.place))
 
     async def on_change(self, place: DiscordPlace, before: Campaign, after: Campaign) -> None:
-        """Looks again when a change made elsewhere, such as an undo, alters who is awaited."""
-        here = place.readers.venue_in(after)
-        away = [each.id for each in after.waiting_items if each.venue.key not in (None, here.key)]
-        if away:
+        """Looks again when who is awaited is altered from elsewhere, as by an undo, or by a new voter."""
+        has_same_voters = (before.voters, before.away) == (after.voters, after.away)
+        checked = place.readers.venue_in(after).key if has_same_voters else None
+        if unchecked := [each.id for each in after.waiting_items if each.venue.key not in (None, checked)]:
             was, now = map(pending.list_awaited_by_item, (before, after))
-            if any(was.get(item) != now.get(item) for item in away):
+            if any(was.get(item) != now.get(item) for item in unchecked):
                 await self._scheduler.now(("asides", after.id), partial(self.review, place))
 
     async def review_server(self, guild: int, deleted_thread: int | None = None) -> None:

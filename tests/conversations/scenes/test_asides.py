@@ -162,6 +162,21 @@ async def test_a_move_falls_to_the_gm_when_its_player_is_shut_out_and_a_vote_end
     assert "Waiting for you" in await table.ann.slash("play")
 
 
+@pytest.mark.parametrize("was", ["retired", "away"])
+async def test_a_vote_in_an_aside_ends_when_an_outsider_is_made_a_voter_from_there(table, was):
+    await table.begin(leads=3)
+    await table.gm.slash("wildpool open")
+    room = await make_room(table, "channel", table.ben, table.cal)
+    command, who = (
+        ("lead edit", {"lead": "Mara"}) if was == "retired" else ("campaign away", {"member": table.ann})
+    )
+    await table.gm.slash(command, **who, **{was: True})
+    await table.ben.at(room).slash("wildpool draw", points=1)
+    assert (await table.campaign()).requests
+    await table.gm.at(room).slash(command, **who, **{was: False})
+    assert not (await table.campaign()).requests and "cannot see this channel" in table.said(room)[-1]
+
+
 @pytest.mark.parametrize("heard", [True, False])
 @pytest.mark.parametrize("kind", ["private thread", "channel"])
 async def test_deleting_an_aside_calls_off_its_contest_and_leaves_its_story_to_the_gms(table, kind, heard):
