@@ -361,12 +361,14 @@ def _follow_episode(connection: Connection, before: Campaign, after: Campaign, *
         connection.execute(move.values(ahead=passages.c.ahead + 1))
     elif (was, now) in follows:
         spoken = select(passages.c.ahead).where(theirs, passages.c.size > 0)
-        # If the old episode went on being spoken in, moving them would put the story out of order.
+        # If the old episode went on being spoken in, they stay in it for good, to keep the story's order.
         if restoring or connection.scalar(spoken.order_by(passages.c.id.desc()).limit(1)) != 0:
             # Format 3 kept no count. There, ids that only rise tell which scenes began after the episode did.
             waiting = (passages.c.ahead > 0) | (passages.c.scene_id >= now)
             one_less = case((passages.c.ahead > 0, passages.c.ahead - 1), else_=0)
             connection.execute(move.where(waiting).values(ahead=one_less))
+        else:
+            connection.execute(update(passages).where(theirs, passages.c.ahead > 0).values(ahead=0))
     elif restoring:
         # An import is undone or redone. What has been said since it was made stays in the story.
         since = (passages.c.id > max(was, now), passages.c.entry.is_(None), passages.c.size > 0)

@@ -317,18 +317,22 @@ def _parse_with_lead(
 
 
 def require_no_accidental_reveal(context: RollContext, actor: Actor, ref: LeadRef, pool: Pool) -> None:
-    """Refuses a roll that would give away a hidden Feature's name, unless the GM named the Feature."""
+    """Refuses a roll that would give away a hidden Feature's name, unless the GM named it or its Traits."""
     if context.lead and ref is None and _would_reveal_name(context, actor, pool):
         raise Refusal(WOULD_REVEAL.format(context.lead.name))
 
 
 def _would_reveal_name(context: RollContext, actor: Actor, pool: Pool) -> bool:
     """Whether a roll would reveal a hidden Feature's name here while using nothing from its sheet."""
-    lead = context.lead
-    picks = context.whole(pool)
-    if lead is None or not lead.hidden or not picks or any(pick.source in _OWN for pick in picks):
+    lead, picks = context.lead, context.whole(pool)
+    if lead is None or not picks or any(pick.source in _OWN for pick in picks):
         return False
-    return find_known_names(context.campaign, actor.readers.channel).get(lead.id) != lead.name
+    return is_unmet(context.campaign, actor, lead)
+
+
+def is_unmet(campaign: Campaign, actor: Actor, lead: Lead) -> bool:
+    """Whether a character is hidden, and this channel does not know it by its present name."""
+    return lead.hidden and find_known_names(campaign, actor.readers.channel).get(lead.id) != lead.name
 
 
 def _get_held_bonus(campaign: Campaign, actor: Actor, ref: LeadRef) -> int:

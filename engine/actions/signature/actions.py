@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from engine.actions import access
 from engine.actions.access import Actor, LeadRef, get_lead_to_change
 from engine.actions.outcome import Outcome, put_leads, require_room_to_wait
-from engine.actions.play.rolling import count_roll
+from engine.actions.play.rolling import WOULD_REVEAL, count_roll, is_unmet
 from engine.actions.signature import points
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
@@ -91,6 +91,8 @@ def act(
     if opponent == lead:
         raise Refusal(f"{opponent.name} is on both sides. Use opposing_trait: to say which Trait resists.")
     access.require_at_table(campaign, actor, "act against a character")
+    if lead and number and ref is None and is_unmet(campaign, actor, lead):
+        raise Refusal(WOULD_REVEAL.format(lead.name))
     if theirs is None:
         if opponent.retired:
             raise Refusal(f"{opponent.name} is retired, and takes no part in an action.")

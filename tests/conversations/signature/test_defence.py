@@ -164,6 +164,17 @@ async def test_an_action_in_an_aside_stays_there_and_waits_for_nobody_outside(du
     assert "called off" in acted
 
 
+async def test_a_plain_number_does_not_reveal_the_hidden_feature_in_use(table):
+    await table.begin(leads=1)
+    gm = table.gm
+    await gm.slash("lead create", name="Vorm", hidden=True)
+    await gm.slash("lead use", lead="Vorm")
+    await gm.refused("action", "would reveal Vorm", trait="2", opponent="Mara")
+    named = await gm.slash("action", trait="2", opponent="Mara", lead="Vorm")
+    assert named.public and "Vorm" in named
+    assert (await gm.slash("action", trait="2", opponent="Mara")).public
+
+
 async def test_a_hidden_feature_that_must_be_answered_shows_only_its_name_and_that_trait(duel):
     gm, ben = duel.gm, duel.ben
     await gm.slash("lead create", name="Grendel", traits="Claws 2, Lair 5", hidden=True)

@@ -79,6 +79,20 @@ async def test_a_secret_roll_enters_the_story_when_it_is_revealed(table):
     assert recap.text.count("Sneak") == 1 and len(await told(table)) == 2
 
 
+async def test_what_stayed_behind_at_one_start_of_an_episode_stays_behind_at_the_next(table):
+    await table.begin(leads=1)
+    gm, ann = table.gm, table.ann
+    for words in ("First.", "Third."):
+        await gm.slash("episode start", force=True)
+        await ann.slash("say", text=words)
+        await gm.undo()
+        if words == "First.":
+            await ann.slash("say", text="Second.")
+    assert await told(table) == ["First.", "Second.", "Third."]
+    await gm.slash("episode start", force=True)
+    assert await told(table) == ["Third."]
+
+
 async def test_undoing_the_start_of_an_episode_loses_nothing_that_was_said_in_it(table):
     await table.begin(1)
     await table.ann.slash("say", text="Old")

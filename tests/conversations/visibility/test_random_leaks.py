@@ -139,7 +139,9 @@ class Game:
             self.check(json.dumps(offered), [member])
             # Whoever types a secret into a roll or onto the map, which anyone can read, means to tell it.
             may_name = (
-                option.name in ("lead", "by", "to") and name not in ROLLS and not name.startswith("map")
+                option.name in ("lead", "by", "to")
+                and name not in ROLLS
+                and not name.startswith(("map", "action"))
             )
             values = [
                 v for v in offered.values() if may_name or (backstage and name in ROLLS) or "qzx" not in v
@@ -181,8 +183,8 @@ class Game:
         stored = control.message.stored
         if not (control.message.exists and stored.visible_to(member.actor.id)):
             return False
-        if control.data["custom_id"].startswith("share:"):
-            # A GM who shares an aside means to tell it.
+        if control.data["custom_id"].startswith(("share:", "introduce:")):
+            # A GM who shares an aside, or introduces a speaker, means to tell it.
             return False
         if stored.channel_id == self.backstage.id:
             return member in self.insiders
