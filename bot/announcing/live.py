@@ -76,9 +76,7 @@ def list_affected_rolls(before: Campaign, after: Campaign) -> list[int]:
     everyone = before.trouble != after.trouble or before.settings != after.settings
     latest = (pair for each in (before, after) for scene in each.scenes for pair in scene.latest_rolls)
     rolls = [roll for lead, roll in latest if everyone or lead in changed]
-    for _, was, now in diff_by_id(before.crowds, after.crowds):
-        if now and (was is None or was.closed != now.closed):
-            rolls += (each.roll for each in now.entrants)
+    rolls += after.rolls_in_play - before.rolls_in_play
     return [roll for roll in rolls if roll > after.episode.id]
 
 

@@ -1,7 +1,7 @@
 """A message as plain data, before Discord's library gets it."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from bot.ui.controls import Control
@@ -154,7 +154,7 @@ class LiveMessage:
     pings: tuple[str, ...] = ()
     heading: str = ""
     asks: str = ""
-    unfolded: Rows = field(default=(), compare=False)
+    unfolded: Rows = ()
     result: str = ""
     verdict: object = None
     asker: str | None = None

@@ -94,6 +94,26 @@ async def test_undoing_the_deletion_of_a_winner_gives_the_loser_their_buttons_ba
     assert "Spend a Plot Point: +3" in buttons and roll.message.buttons == buttons
 
 
+async def test_a_button_that_more_has_shown_goes_when_it_cannot_be_used(table):
+    await table.begin(leads=3)
+    turn = (await table.ann.slash("contest", opponent="Theo", dice="love")).message
+    await table.cal.click(turn, "More…")
+    assert "Interfere" in turn.buttons
+    await table.cal.slash("plot spend", points=(await table.lead("Iris Bell")).plot)
+    assert "Interfere" not in turn.buttons and await check_live_messages(table)
+
+
+async def test_undoing_an_episodes_start_redraws_both_rolls_of_a_contest(table):
+    await table.begin(leads=2)
+    table.script(1, 5)
+    first = (await table.ann.slash("contest", opponent="Theo", dice="d8")).message
+    await table.ben.slash("contest", opponent="Mara", dice="d8")
+    buttons = first.buttons
+    await table.gm.slash("episode start", force=True)
+    await table.gm.undo()
+    assert buttons and first.buttons == buttons
+
+
 async def test_renaming_a_showdowns_winner_does_not_announce_the_win_again(table):
     showdown, _, _ = await decide_showdown(table, 8, 2)
     await chat_for_a_while(table)

@@ -32,7 +32,7 @@ async def check_live_messages(table, channel=None):
             labels = [
                 _list_labels(rows) for rows in (fresh.drawn.rows, fresh.drawn.unfolded or fresh.drawn.rows)
             ]
-            assert message.buttons in labels, (message, labels[0])
+            assert message.buttons in labels, (message, labels)
             compared += 1
     return compared
 

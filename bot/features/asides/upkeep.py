@@ -26,9 +26,10 @@ class Asides(Keeper):
                 await self._scheduler.now(("asides", campaign), partial(self.review, silence.place))
 
     async def on_change(self, place: DiscordPlace, before: Campaign, after: Campaign) -> None:
-        """Looks again when who is awaited is altered from elsewhere, as by an undo, or by a new voter."""
+        """Looks again when who is awaited is altered from elsewhere, or by an undo, import or new voter."""
+        here, absent = place.readers.venue_in(after), place.readers.absent or ()
         has_same_voters = (before.voters, before.away) == (after.voters, after.away)
-        checked = place.readers.venue_in(after).key if has_same_voters else None
+        checked = here.key if has_same_voters and after.scene_at(here).absent == absent else None
         if unchecked := [each.id for each in after.waiting_items if each.venue.key not in (None, checked)]:
             was, now = map(pending.list_awaited_by_item, (before, after))
             if any(was.get(item) != now.get(item) for item in unchecked):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from engine.actions import pending
 from engine.actions.visibility.audience import filter_campaign, make_room_viewer
 from tests.conversations.campaign.test_transfer import export, imported
 from tests.conversations.story.telling import list_texts, read_page, read_script, skip_charts, told
@@ -160,6 +161,18 @@ async def test_a_move_falls_to_the_gm_when_its_player_is_shut_out_and_a_vote_end
     )
     await table.overwrite(room, table.ann, view_channel=True)
     assert "Waiting for you" in await table.ann.slash("play")
+
+
+async def test_a_test_that_an_undo_brings_back_in_an_aside_does_not_wait_for_one_shut_out_since(table):
+    await table.begin(leads=2)
+    room = await make_room(table, "channel", table.ann)
+    gm = table.gm.at(room)
+    await gm.slash("test", target="Mara", vs="3")
+    await gm.slash("episode start", force=True)
+    await table.overwrite(room, table.ann, view_channel=False)
+    await gm.undo()
+    [waiting] = pending.list_awaited_by_item(await table.campaign()).values()
+    assert waiting == (gm.id,)
 
 
 @pytest.mark.parametrize("was", ["retired", "away"])
