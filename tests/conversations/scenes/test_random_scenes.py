@@ -94,7 +94,11 @@ class Game:
             self.spoken.append((self.find_scene(member.channel), words))
 
     async def undo(self, member):
-        await self.slash(self.table.gm.at(member.channel), "undo")
+        gm = self.table.gm.at(member.channel)
+        await self.slash(gm, "undo")
+        # With the sheets themselves undone, nothing more could be played.
+        if len((await self.table.campaign(self.home)).leads) < len(self.leads):
+            await self.slash(gm, "redo")
 
     async def move_on(self, member):
         gm, chance = self.table.gm.at(member.channel), self.random.random()
