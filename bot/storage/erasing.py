@@ -64,19 +64,21 @@ def find_campaigns_with(connection: Connection, member: str, guild: int | None) 
 
 def note_former_leads(connection: Connection, before: Campaign, after: Campaign) -> None:
     """Records who a character was, if a change deletes it or alters its name, player or portrait."""
+    former = []
     for at, was, now in diff_by_id(before.leads, after.leads):
         if was and not (now and (now.name, now.player, now.portrait) == (was.name, was.player, was.portrait)):
-            last = select(func.max(former_leads.c.number)).filter_by(campaign_id=before.id)
-            key = {"campaign_id": before.id, "number": (connection.scalar(last) or 0) + 1}
-            who = {"id": at, "name": was.name, "player": was.player, "portrait": was.portrait}
-            connection.execute(insert(former_leads), key | who)
+            former.append({"id": at, "name": was.name, "player": was.player, "portrait": was.portrait})
+    if former:
+        last = connection.scalar(select(func.max(former_leads.c.number)).filter_by(campaign_id=before.id))
+        rows = [who | {"number": number} for number, who in enumerate(former, (last or 0) + 1)]
+        connection.execute(insert(former_leads).values(campaign_id=before.id), rows)
 
 
 def list_leads_of(connection: Connection, campaign: Campaign, member: str) -> list[Lead]:
     """Lists the Leads that a member plays, or played last before their deletion, under each name they had."""
     query = select(*former_leads.c["name", "id", "player", "portrait"]).filter_by(campaign_id=campaign.id)
     former = [Lead(**row) for row in connection.execute(query.order_by(former_leads.c.number)).mappings()]
-    # A campaign file brings no former Leads, but for those in its past episodes.
+    # A campaign file has no `former_leads`, so its deleted Leads are found in its past episodes.
     past = (each.sheets for each in episode_records.load_all(connection, campaign.id))
     sheets = [*chain(*past), *former, *campaign.leads]
     players = {each.id: each.player for each in sheets}

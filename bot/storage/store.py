@@ -122,8 +122,7 @@ class Store:
 
 def _load(db: Connection, ticket: Ticket) -> Loaded:
     loaded = state.load(db, ticket.place, lock=True, interaction=ticket.interaction)
-    where = ticket.place.readers
-    if where.absent is None and where.venue_in(loaded.campaign).aside:
+    if ticket.place.readers.absent is None and ticket.place.readers.venue_in(loaded.campaign).aside:
         raise AbsentUnknown(loaded.campaign)
     return loaded
 

@@ -233,7 +233,7 @@ class LiveMessages:
 
 def ping_askers(announcement: Post, jobs: list[Job], actor: str) -> Post:
     """Has an announcement ping those who waited for the results that it gives."""
-    askers = {job.update.asker: None for job in jobs if job.told}
+    askers = dict.fromkeys(job.update.asker for job in jobs if job.told)
     if not (asked := [each for each in askers if each and each != actor]):
         return announcement
     text = lines(announcement.text, f"{mentions(asked)}, that was your request.")

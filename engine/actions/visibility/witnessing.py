@@ -84,13 +84,13 @@ def _record_deed_rooms(was: Lead, lead: Lead, room: Room | None, secret_roll: in
 
 
 def _note_introductions(
-    before: Campaign, after: Campaign, room: Room | None, called: tuple[int, ...], caller: Viewer
+    before: Campaign, after: Campaign, room: Room | None, acted_on: tuple[int, ...], caller: Viewer
 ) -> Campaign:
     """Records which rooms have now met which hidden Features, and by what name.
 
     A room knows a Feature by the name under which it last rolled there, and never sees its statements. Only a
     GM can introduce one: by rolling for it, aiding it, or opening a Contest or Test with it whose id is in
-    `called`.
+    `acted_on`.
     """
     hidden, by_gm = find_hidden_ids(after), caller.member is None or caller.is_gm(before)
     hides_someone = any(lead.id in hidden and not lead.hidden for lead in before.leads)
@@ -110,7 +110,7 @@ def _note_introductions(
             if roll.lead in hidden:
                 after = introduce(after, roll.lead, after.lead(roll.lead).name, room)
                 after = after.with_item(replace(roll, statements=()))
-    spoken_of += ((at, each.venue.aside, each.id in called) for each in after.conflicts for at in each.leads)
+    spoken_of += ((at, one.venue.aside, one.id in acted_on) for one in after.conflicts for at in one.leads)
     for at, where, on_purpose in spoken_of:
         if at in hidden and at not in find_known_names(after, audience.make_room_viewer(where)):
             if on_purpose and not by_gm:
